@@ -1,0 +1,1 @@
+"""Connecting to a database, spelling its SQL, and rendering the templates in sql/."""

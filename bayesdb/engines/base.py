@@ -1,0 +1,169 @@
+"""What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy.exc import DBAPIError
+
+from bayesdb.engines.sql import PREFIX, Column, Name, Spelling, Sql
+from bayesdb.engines.templates import render
+from bayesdb.errors import DatabaseError
+
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table or view, as the catalog lists it."""
+
+    name: Name
+    is_view: bool
+    comment: str | None
+
+
+class Engine(ABC):
+    """One connection. A statement outside `transaction()` commits by itself."""
+
+    spelling: Spelling
+
+    def __init__(self, database: sqlalchemy.Engine) -> None:
+        self.trace: Callable[[str], None] | None = None
+        self.activity = ""
+        """What is being done now, in a few words, for a progress display to read."""
+        self._database = database
+        self._serial = count(1)
+        self._scratch: list[Name] = []
+        with self._translated_errors():
+            self._connection = database.connect().execution_options(no_parameters=True)
+
+    def close(self) -> None:
+        with self._translated_errors():
+            self._connection.close()
+            self._database.dispose()
+
+    def render(self, template: str, /, **values: object) -> Sql:
+        """The template sql/<template>.sql, filled in."""
+        return render(self.spelling, template, values)
+
+    def sql(self, pattern: str, /, *values: object) -> Sql:
+        """A one-line statement or expression, each `{}` replaced by a quoted value."""
+        return self.spelling.format(pattern, *values)
+
+    def phrase(self, name: str, /, *values: object) -> Sql:
+        """An expression that engines spell differently."""
+        return self.spelling.phrase(name, *values)
+
+    def run(self, statement: Sql) -> None:
+        with self.cursor(statement):
+            pass
+
+    def rows(self, query: Sql) -> list[Row]:
+        with self.cursor(query) as cursor:
+            return [tuple(row) for row in cursor.fetchall()]
+
+    def value(self, query: Sql) -> Any:
+        """The first value of the first row, or None."""
+        rows = self.rows(query)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def cursor(self, statement: Sql) -> Iterator[sqlalchemy.CursorResult[Any]]:
+        """A statement's result, to fetch piece by piece before the next statement runs."""
+        if self.trace:
+            self.trace(statement.text)
+        with (
+            self.transaction(),
+            self._translated_errors(),
+            self._connection.exec_driver_sql(statement.text) as result,
+        ):
+            yield result
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. A nested one joins the outer one, and a failed statement ends both."""
+        if self._connection.in_transaction():
+            yield
+            return
+        with self._translated_errors(), self._connection.begin():
+            yield
+
+    @contextmanager
+    def workspace(self) -> Iterator[None]:
+        """Drops, at its end, the scratch tables made inside it."""
+        start = len(self._scratch)
+        try:
+            yield
+        except Exception:
+            if not self._connection.in_transaction():  # else the rollback is still to come
+                self._drop_scratch(start)
+            raise
+        self._drop_scratch(start)
+
+    def scratch_name(self, purpose: str) -> Name:
+        """A new name for a temporary table that lasts until the end of the workspace."""
+        self._scratch.append(Name(f"{PREFIX}{purpose}_{next(self._serial)}"))
+        return self._scratch[-1]
+
+    def scratch(self, purpose: str, query: Sql) -> Name:
+        """A query's rows as a temporary table."""
+        name = self.scratch_name(purpose)
+        self.run(self.sql("CREATE TEMPORARY TABLE {} AS\n{}", name, query))
+        return name
+
+    def insert(self, table: Name, rows: Sequence[Row]) -> None:
+        """Adds a few rows that were made in Python."""
+        if rows:
+            self.run(self.render("catalog/insert_rows", table=table, rows=rows))
+
+    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> None:
+        with self.transaction():
+            self.run(self.sql("DROP TABLE IF EXISTS {}", table))
+            self.run(self.sql("CREATE TABLE {} AS\n{}", table, query))
+            if comment:
+                self.run(self.sql("COMMENT ON TABLE {} IS {}", table, comment))
+
+    def find_table(self, name: str) -> Table | None:
+        """The table or view that a user means: `name` or `schema.name`, in any letter case."""
+        tables = self.tables()
+        for fold in (str, str.lower):
+            for table in tables:
+                if fold(str(table.name)) == fold(name):
+                    return table
+        return None
+
+    def progress(self) -> float | None:
+        """How far the running statement is, from 0 to 1, if known. Any thread may ask."""
+        return None
+
+    @abstractmethod
+    def tables(self) -> list[Table]:
+        """The stored tables and views. Only those outside the current schema name theirs."""
+
+    @abstractmethod
+    def columns(self, source: Name | Sql) -> list[Column]:
+        """The columns of a table or a query."""
+
+    @abstractmethod
+    def check_select(self, query: str) -> Sql:
+        """A user's SQL, ready to be a subquery, if it is one statement that only reads."""
+
+    def explain_error(self, error: BaseException) -> str:
+        """The driver's error as a cause and, where one is known, a fix."""
+        return str(error).strip()
+
+    def _drop_scratch(self, start: int) -> None:
+        with self.transaction():
+            while len(self._scratch) > start:
+                self.run(self.sql("DROP TABLE IF EXISTS {}", self._scratch.pop()))
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise DatabaseError(self.explain_error(error.orig or error)) from error.orig

@@ -1,0 +1,194 @@
+"""DuckDB, the default engine."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import duckdb
+import sqlalchemy
+from sqlalchemy.dialects import registry
+from sqlalchemy.engine.default import DefaultDialect
+
+from bayesdb.engines.base import Engine, Table
+from bayesdb.engines.sql import Column, Family, Name, Spelling, Sql
+from bayesdb.errors import DatabaseError, UsageError, quoted
+
+MEMORY = ":memory:"
+
+_FAMILIES = {
+    Family.TEXT: r"VARCHAR|ENUM\(.*\)|UUID|TIME|TIME WITH TIME ZONE",
+    Family.INTEGER: r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL\(\d+,0\)",
+    Family.FLOAT: r"FLOAT|DOUBLE|DECIMAL\(\d+,\d+\)",
+    Family.BOOLEAN: r"BOOLEAN",
+    Family.DATE: r"DATE",
+    Family.TIMESTAMP: r"TIMESTAMP[A-Z_ ]*",
+    Family.OTHER: r".*",
+}
+
+
+class DuckSpelling(Spelling):
+    def string(self, text: str) -> str:
+        pieces = [Spelling.string(self, piece) for piece in text.split("\0")]
+        return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"
+
+    def double(self, number: float) -> str:
+        text = repr(number)
+        if "n" in text:  # inf and nan
+            return super().double(number)
+        return text if "e" in text else f"{text}e0"
+
+
+class DuckEngine(Engine):
+    spelling = DuckSpelling()
+
+    def __init__(
+        self,
+        path: str = MEMORY,
+        *,
+        read_only: bool = False,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        self.path = path
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "python_enable_replacements": False,  # else a table name can mean a local variable
+            "storage_compatibility_version": "v1.4.0",  # what analysts' clients can open
+        }
+        if threads:
+            config["threads"] = threads
+        if memory_limit:
+            config["memory_limit"] = memory_limit
+        if path != MEMORY:
+            _check_database_file(Path(path), must_exist=read_only)
+            path = str(Path(path).absolute())  # a relative "md:x" would name an extension
+
+        def connect() -> _Connection:
+            self.driver = duckdb.connect(path, read_only and path != MEMORY, config)
+            self.driver.execute(
+                "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
+                "SET progress_bar_time = 0"
+            )
+            return _Connection(self.driver)
+
+        super().__init__(
+            sqlalchemy.create_engine(
+                "bayesdb_duckdb://", creator=connect, poolclass=sqlalchemy.StaticPool
+            )
+        )
+
+    def tables(self) -> list[Table]:
+        return [
+            Table(Name(name, schema), is_view, comment)
+            for schema, name, is_view, comment in self.rows(self.render("catalog/duckdb_tables"))
+        ]
+
+    def columns(self, source: Name | Sql) -> list[Column]:
+        pattern = "DESCRIBE {}" if isinstance(source, Name) else "DESCRIBE SELECT * FROM ({}\n)"
+        return [
+            Column(name, type_name, _family(type_name))
+            for name, type_name, *_ in self.rows(self.sql(pattern, source))
+        ]
+
+    def check_select(self, query: str) -> Sql:
+        try:
+            statements = self.driver.extract_statements(query)
+        except duckdb.Error as error:
+            raise DatabaseError(self.explain_error(error)) from error
+        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            raise UsageError("Only one statement that reads can be run here. Give one SELECT.")
+        return Sql(statements[0].query.strip().rstrip(";"))
+
+    def progress(self) -> float | None:
+        percent = self.driver.query_progress()
+        return percent / 100 if percent >= 0 else None
+
+    def explain_error(self, error: BaseException) -> str:
+        message = str(error).strip()
+        if holder := re.search(r"Conflicting lock is held in (.*?) \(PID (\d+)\)", message):
+            return (
+                f"The database {quoted(self.path, 200)} is in use by {Path(holder[1]).name} "
+                f"(process {holder[2]}). Close it there, then try again."
+            )
+        if isinstance(error, duckdb.OutOfMemoryException):
+            return f"{message.splitlines()[0]}. Raise --memory-limit, or lower --threads."
+        return message.split("\n\nLINE ")[0]
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        try:
+            with super()._translated_errors():
+                yield
+        except RuntimeError as error:
+            if str(error) != "Query interrupted":  # how DuckDB reports Ctrl-C
+                raise
+            self.driver.interrupt()  # its worker threads are still at it
+            raise KeyboardInterrupt from None
+
+
+def _family(type_name: str) -> Family:
+    return next(f for f, types in _FAMILIES.items() if re.fullmatch(types, type_name, re.DOTALL))
+
+
+def _check_database_file(path: Path, must_exist: bool) -> None:
+    """DuckDB itself opens a CSV file as a database in memory, whose writes are then lost."""
+    name = quoted(path, 200)
+    if not path.exists():
+        if must_exist:
+            raise DatabaseError(
+                f"There is no database {name}. Check --db, or make one with `bayesdb load`."
+            )
+        return
+    try:
+        with path.open("rb") as file:
+            magic = file.read(12)[8:]
+    except OSError as error:
+        raise DatabaseError(f"Cannot open {name}: {error.strerror}. Check --db.") from error
+    if magic != b"DUCK":
+        raise DatabaseError(f"{name} is not a DuckDB database. Give --db another path.")
+
+
+class _Connection:
+    """A DB-API connection that is its own cursor: DuckDB's `cursor()` starts another session."""
+
+    def __init__(self, driver: duckdb.DuckDBPyConnection) -> None:
+        self.driver = driver
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.driver, name)
+
+    def cursor(self) -> "_Connection":
+        return self
+
+    def close(self) -> None:
+        """Ends the cursor. The dialect closes the driver."""
+
+    def rollback(self) -> None:
+        try:
+            self.driver.rollback()
+        except duckdb.TransactionException as error:
+            if "no transaction is active" not in str(error):
+                raise
+
+
+class _Dialect(DefaultDialect):
+    """Just enough to run SQL. The published dialect takes longer to start than most jobs run."""
+
+    name = "duckdb"
+    driver = "duckdb"
+    supports_statement_cache = True
+
+    @classmethod
+    def import_dbapi(cls) -> Any:
+        return duckdb
+
+    def do_begin(self, dbapi_connection: Any) -> None:
+        dbapi_connection.begin()
+
+    def do_close(self, dbapi_connection: Any) -> None:
+        cast(_Connection, dbapi_connection).driver.close()
+
+
+registry.register("bayesdb_duckdb", __name__, "_Dialect")
