@@ -1,0 +1,154 @@
+"""Reads delimited text. Python decides the layout from the first lines; DuckDB parses the rest."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from bayesdb.engines.sql import Sql
+from bayesdb.errors import DataError, listed, quoted
+from bayesdb.files.cells import Cells, Reader, bounded_lines, file_errors, slots, too_long
+from bayesdb.files.dialect import Dialect, find_delimiter, has_stray_quotes, is_padded
+from bayesdb.files.header import find_header, is_blank
+from bayesdb.files.options import DELIMITERS, SPACES, WHOLE_LINES
+
+_SAMPLE_LINES = 300
+_SAMPLE_CHARACTERS = 2**18
+_DESCRIPTIONS = {mark: f"{name}-separated" for name, mark in DELIMITERS.items() if mark}
+
+
+def read(reader: Reader, path: Path, origin: str) -> Cells:
+    skipped, lines, delimiter = _first_lines(reader, path, origin)
+    if delimiter is None:
+        delimiter = find_delimiter(lines)
+    dialect = Dialect(delimiter, padded=is_padded(lines, delimiter))
+    if delimiter == "\t" and _quotes_are_text(reader, path, origin, lines, skipped):
+        dialect = replace(dialect, quoted=False)
+    sample = list(dialect.rows(lines))
+    header = find_header([row for _, row in sample], reader, origin)
+    ends = [0, *(end for end, _ in sample)]
+    body = _Body(reader, path, origin, dialect, header.names, skipped + ends[header.first_data_row])
+
+    notes = [_DESCRIPTIONS.get(delimiter, f"separated by {quoted(delimiter)}")]
+    notes = (notes if len(header.names) > 1 else []) + header.notes
+    cells = partial(
+        Cells,
+        origin,
+        names=header.names,
+        types=[None] * len(header.names),
+        notes=notes,
+        delimiter=delimiter,
+        padded=dialect.padded,
+    )
+    if _needs_python(dialect, "".join(lines)):
+        return cells(query=body.parsed_by_python())
+    newline = re.search(r"\r\n|\r|$", lines[ends[header.start + 1] - 1].replace("\n\r", ""))
+    return cells(
+        query=body.parsed_by_duckdb(newline[0] if newline and newline[0] else "\n"),
+        reparse=body.parsed_by_python,
+    )
+
+
+@dataclass(frozen=True)
+class _Body:
+    """The rows below the header."""
+
+    reader: Reader
+    path: Path
+    origin: str
+    dialect: Dialect
+    names: list[str]
+    lines_above: int
+
+    def parsed_by_duckdb(self, newline: str) -> Sql:
+        path, header = self.path, self.lines_above == 1
+        if self.reader.options.encoding or self.lines_above > 1:
+            path, header = self.reader.as_utf8(path, self.lines_above), False
+        query = self.reader.csv_query(
+            path,
+            len(self.names),
+            newline=newline.encode("unicode_escape").decode(),
+            delimiter=self.dialect.delimiter,
+            quote='"' if self.dialect.quoted else "",
+            header=header,
+        )
+        return self.reader.engine.render(
+            "files/filled_rows", cells=query, slots=slots(len(self.names))
+        )
+
+    def parsed_by_python(self) -> Sql:
+        with file_errors(self.origin):
+            return self.reader.spool(self._checked_rows(), len(self.names), self.origin)
+
+    def _checked_rows(self) -> Iterator[list[str]]:
+        """Rows of the table's width. Only empty values beyond the last name may come and go."""
+        width = len(self.names)
+        named = max((n for n, name in enumerate(self.names, 1) if name), default=width)
+        line = self.lines_above + 1
+        with self.reader.open_text(self.path) as file:
+            lines = islice(bounded_lines(file, self.origin), self.lines_above, None)
+            try:
+                for lines_read, row in self.dialect.rows(lines, strict=True):
+                    if not is_blank(row) and row != ["\x1a"]:  # the end-of-file mark of DOS
+                        if len(row) != width:
+                            if len(row) < named or not is_blank(row[width:]):
+                                raise self._ragged(line, row)
+                            row = (row + [""] * width)[:width]
+                        yield row
+                    line = self.lines_above + lines_read + 1
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    raise too_long(f"{self.origin}, from line {line:,},") from error
+                raise DataError(
+                    f"Line {line:,} of {self.origin} opens a quoted value that does not close at "
+                    'a separator. Close the quote, and write a quote inside a value as "".'
+                ) from error
+
+    def _ragged(self, line: int, row: list[str]) -> DataError:
+        return DataError(
+            f"Line {line:,} of {self.origin} has {len(row)} value{'s' * (len(row) != 1)} "
+            f"({listed(row, 4)}), but the table starts with {len(self.names)}. Correct the line "
+            "(a value that holds the separator needs quotes), or give --delimiter or --skip."
+        )
+
+
+def _first_lines(reader: Reader, path: Path, origin: str) -> tuple[int, list[str], str | None]:
+    """How many lines to pass over, a sample of the next, and the delimiter if one is declared."""
+    skipped, delimiter = reader.options.skip or 0, reader.options.separator
+    lines, size = [], 0
+    with reader.open_text(path) as file:
+        for line in islice(bounded_lines(file, origin), skipped, skipped + _SAMPLE_LINES):
+            lines.append(line)
+            size += len(line)
+            if size > _SAMPLE_CHARACTERS and len(lines) > 20 or size > 64 * _SAMPLE_CHARACTERS:
+                break
+    if lines and "\0" in lines[0]:
+        raise DataError(
+            f"{origin} does not look like text. If it is, name its encoding with --encoding, "
+            "such as utf-16-le; if not, give it the suffix of its format."
+        )
+    if lines and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?[,;\t]*\s*', lines[0], re.I)):
+        return skipped + 1, lines[1:], declared[1] if delimiter is None else delimiter
+    return skipped, lines, delimiter
+
+
+def _quotes_are_text(reader: Reader, path: Path, origin: str, lines: list[str], skip: int) -> bool:
+    """Tab-separated text is often written without quoting, and a stray quote would merge rows."""
+    tabs = [line.count("\t") for line in lines if line.strip()] or [0]
+    usual = max(set(tabs), key=tabs.count)
+    start = next((index for index, line in enumerate(lines) if line.count("\t") == usual), 0)
+    with reader.open_text(path) as file:
+        if not any('"' in chunk for chunk in iter(lambda: file.read(2**20), "")):
+            return False
+    with reader.open_text(path) as file:
+        return has_stray_quotes(islice(bounded_lines(file, origin), skip + start, None), usual + 1)
+
+
+def _needs_python(dialect: Dialect, sample: str) -> bool:
+    """DuckDB knows no runs of spaces, neither as delimiters nor before a quote."""
+    if dialect.delimiter == SPACES:
+        return bool(re.search(r"  |\t|^ | \r?$", sample, re.MULTILINE))
+    return dialect.delimiter == WHOLE_LINES or (dialect.padded and '"' in sample)

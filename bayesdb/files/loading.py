@@ -1,0 +1,156 @@
+"""Puts files and frames into tables, all of them or none."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesdb.engines.base import Table
+from bayesdb.engines.duck import DuckEngine
+from bayesdb.engines.sql import PREFIX, ROW, Column, Name, Sql
+from bayesdb.errors import DatabaseError, DataError, UsageError, quoted
+from bayesdb.files.appending import append_rows
+from bayesdb.files.cells import Reader, file_errors
+from bayesdb.files.options import ReadOptions
+from bayesdb.files.reading import Reading
+from bayesdb.files.sources import Source, find_sources, stem
+
+__all__ = ["LoadedTable", "load", "stage", "stem"]
+
+
+@dataclass(frozen=True)
+class LoadedTable:
+    name: str
+    rows: int
+    """The rows that this load added."""
+    columns: list[Column]
+    origin: str
+    notes: list[str]
+    """What was decided about the input, in short phrases."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    reading: Reading
+    table: Name
+    is_scratch: bool = False
+    append_to: Name | None = None
+
+
+def load(
+    engine: DuckEngine,
+    sources: Sequence[object],
+    *,
+    table: str | None = None,
+    append: bool = False,
+    replace: bool = False,
+    documents: bool = False,
+    options: ReadOptions | None = None,
+) -> list[LoadedTable]:
+    """Loads each source into a table named after it, or all of them into `table`."""
+    if append and replace:
+        raise UsageError("--append and --replace contradict each other. Give one of them.")
+    with file_errors("the files to load"):
+        found = find_sources(sources, table, documents)
+    existing = {source.table: _existing(engine, source, append or replace) for source in found}
+    with ExitStack() as cleanup:
+        reader = Reader(engine, options or ReadOptions(), cleanup)
+        # The largest goes first: its column names settle whether a small file has a header.
+        jobs = {
+            source.table: _plan(reader, source, existing[source.table], append)
+            for source in sorted(found, key=_size, reverse=True)
+        }
+        ordered = [jobs[source.table] for source in found]
+        counts = _run(engine, ordered)
+    return [
+        LoadedTable(
+            str(job.append_to or job.table),
+            rows,
+            _data_columns(engine, job.append_to or job.table),
+            job.reading.source.origin,
+            job.reading.notes,
+        )
+        for job, rows in zip(ordered, counts, strict=True)
+    ]
+
+
+def stage(engine: DuckEngine, source: object, options: ReadOptions | None = None) -> Name:
+    """Reads a source as `load` would, into a table that lasts until the workspace ends."""
+    with file_errors("the files to load"):
+        [found] = find_sources([source], stem(source), documents=False)
+    with ExitStack() as cleanup:
+        reading = Reading(Reader(engine, options or ReadOptions(), cleanup), found)
+        job = _Job(reading, engine.scratch_name("file"), is_scratch=True)
+        _run(engine, [job])
+    return job.table
+
+
+def _existing(engine: DuckEngine, source: Source, may_exist: bool) -> Table | None:
+    name = source.table
+    if not name.strip() or "\0" in name or name.lower().split(".")[-1].startswith(PREFIX):
+        raise UsageError(
+            f"A table cannot be named {quoted(name)}. "
+            f"Give --table a name that does not start with {PREFIX}."
+        )
+    table = engine.find_table(name)
+    if table and table.is_view:
+        raise DataError(f"{quoted(name)} is a view. Give --table another name.")
+    if table and not may_exist:
+        raise DataError(
+            f"Table {quoted(name)} exists already. Give --replace, --append, or another --table."
+        )
+    return table
+
+
+def _size(source: Source) -> int:
+    return sum(item.stat().st_size for item in source.inputs if isinstance(item, Path))
+
+
+def _plan(reader: Reader, source: Source, existing: Table | None, append: bool) -> _Job:
+    if existing and append:
+        reading = Reading(reader, source, _data_columns(reader.engine, existing.name))
+        return _Job(reading, reader.engine.scratch_name("file"), True, existing.name)
+    return _Job(Reading(reader, source), existing.name if existing else Name(source.table))
+
+
+def _run(engine: DuckEngine, jobs: Sequence[_Job]) -> list[int]:
+    """One transaction, begun again whenever a late row corrects the way a file is read."""
+    while True:
+        running = None
+        try:
+            with engine.transaction():
+                counts = []
+                for job in jobs:
+                    running = job.reading
+                    counts.append(_create(engine, job))
+                    running = None
+                    if job.append_to:
+                        append_rows(engine, job.table, job.append_to, job.reading.source.origin)
+                return counts
+        except DatabaseError as error:
+            if not running:
+                raise
+            running.recover(error)
+
+
+def _create(engine: DuckEngine, job: _Job) -> int:
+    """Numbers the rows afterwards: `row_number()` would keep the scan to one thread."""
+    job.reading.announce()
+    hides_rowid = any(name.lower() == "rowid" for name in job.reading.names)
+    rows: int = engine.value(
+        engine.render(
+            "files/create",
+            table=job.table,
+            is_scratch=job.is_scratch,
+            query=job.reading.query,
+            number=Sql("row_number() OVER ()" if hides_rowid else "0"),
+            row=Name(ROW),
+        )
+    )
+    if not hides_rowid:
+        engine.run(engine.render("files/number_rows", table=job.table, row=Name(ROW)))
+    return rows
+
+
+def _data_columns(engine: DuckEngine, table: Name) -> list[Column]:
+    return [column for column in engine.columns(table) if column.name != ROW]

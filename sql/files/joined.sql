@@ -1,0 +1,10 @@
+{# The cells of several files in one column order, without the values that --missing lists. #}
+{% for query, columns in parts %}
+SELECT
+{% for own, slot, type in columns %}
+    {% if missing %}CASE WHEN NOT list_contains([{{ missing }}], trim({{ as_text(own) }})) THEN {% endif %}
+    {{ own if type else as_text(own) }}{% if missing %} END{% endif %} AS {{ slot }}{{ comma(loop) }}
+{% endfor %}
+FROM ({{ query }})
+{{ union_all(loop) }}
+{% endfor %}
