@@ -1,11 +1,11 @@
 """What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError
@@ -15,6 +15,12 @@ from bayesdb.engines.templates import render
 from bayesdb.errors import DatabaseError
 
 Row = tuple[Any, ...]
+T = TypeVar("T")
+
+
+def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    """Splits work on many columns over statements, which have limits and plan slowly if wide."""
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,17 @@ class Engine(ABC):
             yield
 
     @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keeps other runs from writing meanwhile. A DuckDB file has one writer anyway."""
+        yield
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        """A transaction for a user's query, which must not write even through a function."""
+        with self.transaction():
+            yield
+
+    @contextmanager
     def workspace(self) -> Iterator[None]:
         """Drops, at its end, the scratch tables made inside it."""
         start = len(self._scratch)
@@ -112,33 +129,69 @@ class Engine(ABC):
     def scratch(self, purpose: str, query: Sql) -> Name:
         """A query's rows as a temporary table."""
         name = self.scratch_name(purpose)
-        self.run(self.sql("CREATE TEMPORARY TABLE {} AS\n{}", name, query))
+        self.create_scratch(name, query)
         return name
+
+    def create_scratch(self, table: Name, query: Sql) -> None:
+        self.run(self.sql("CREATE TEMPORARY TABLE {} AS\n{}", table, query))
+
+    def scratch_union(self, purpose: str, queries: Iterable[Sql]) -> Name:
+        """The rows of several like queries, at least one, as a temporary table."""
+        first, *others = queries
+        name = self.scratch(purpose, first)
+        for query in others:
+            self.run(self.sql("INSERT INTO {}\n{}", name, query))
+        return name
+
+    def subquery(self, template: str, /, **values: object) -> Sql:
+        """A template in brackets, to stand where a table can."""
+        return self.sql("({})", self.render(template, **values))
+
+    def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
+        """A few rows that were made in Python, to stand where a table can."""
+        values = [self.sql("({})", row) for row in rows]
+        return self.sql("(SELECT * FROM (VALUES {}) AS given({}))", values, [*map(Name, names)])
 
     def insert(self, table: Name, rows: Sequence[Row]) -> None:
         """Adds a few rows that were made in Python."""
         if rows:
-            self.run(self.render("catalog/insert_rows", table=table, rows=rows))
+            given = self.literal_rows([f"c{i}" for i in range(len(rows[0]))], rows)
+            self.run(self.sql("INSERT INTO {} SELECT * FROM {} AS given", table, given))
 
     def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> None:
         with self.transaction():
-            self.run(self.sql("DROP TABLE IF EXISTS {}", table))
-            self.run(self.sql("CREATE TABLE {} AS\n{}", table, query))
+            self.create_or_replace(table, query)
             if comment:
                 self.run(self.sql("COMMENT ON TABLE {} IS {}", table, comment))
 
     def find_table(self, name: str) -> Table | None:
         """The table or view that a user means: `name` or `schema.name`, in any letter case."""
         tables = self.tables()
+        here = f"{self.current_schema()}." if "." in name else ""
         for fold in (str, str.lower):
             for table in tables:
-                if fold(str(table.name)) == fold(name):
+                if fold(name) in (fold(str(table.name)), fold(f"{here}{table.name}")):
                     return table
         return None
+
+    def new_table_name(self, name: str) -> Name:
+        """What a user means by a name that no table has: a dot sets off a schema that exists."""
+        schema, _, table = name.partition(".")
+        query = "SELECT schema_name FROM information_schema.schemata WHERE lower(schema_name) = {}"
+        if table and (found := self.value(self.sql(query, schema.lower()))):
+            return Name(table, None if found == self.current_schema() else found)
+        return Name(name)
+
+    def current_schema(self) -> str:
+        return str(self.value(Sql("SELECT current_schema()")))
 
     def progress(self) -> float | None:
         """How far the running statement is, from 0 to 1, if known. Any thread may ask."""
         return None
+
+    @abstractmethod
+    def create_or_replace(self, table: Name, query: Sql) -> None:
+        """Makes a table hold a query's rows. The query may read the table that it replaces."""
 
     @abstractmethod
     def tables(self) -> list[Table]:
@@ -155,6 +208,12 @@ class Engine(ABC):
     def explain_error(self, error: BaseException) -> str:
         """The driver's error as a cause and, where one is known, a fix."""
         return str(error).strip()
+
+    def _tables(self, template: str) -> list[Table]:
+        return [
+            Table(Name(name, schema), is_view, comment)
+            for schema, name, is_view, comment in self.rows(self.render(template))
+        ]
 
     def _drop_scratch(self, start: int) -> None:
         with self.transaction():

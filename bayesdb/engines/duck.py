@@ -1,22 +1,24 @@
 """DuckDB, the default engine."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import duckdb
 import sqlalchemy
 from sqlalchemy.dialects import registry
 from sqlalchemy.engine.default import DefaultDialect
 
-from bayesdb.engines.base import Engine, Table
+from bayesdb.engines.base import Engine, Row, Table
 from bayesdb.engines.sql import Column, Family, Name, Spelling, Sql
 from bayesdb.errors import DatabaseError, UsageError, quoted
 
 MEMORY = ":memory:"
 
+_JSON_TYPES: dict[type, str] = {str: "VARCHAR", int: "INTEGER", float: "DOUBLE", bool: "BOOLEAN"}
 _FAMILIES = {
     Family.TEXT: r"VARCHAR|ENUM\(.*\)|UUID|TIME|TIME WITH TIME ZONE",
     Family.INTEGER: r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL\(\d+,0\)",
@@ -29,6 +31,12 @@ _FAMILIES = {
 
 
 class DuckSpelling(Spelling):
+    phrases: ClassVar[Mapping[str, str]] = {
+        **Spelling.phrases,
+        "finite": "CASE WHEN isfinite({0}) THEN {0} END",
+        "compose": "nfc_normalize({0})",
+    }
+
     def string(self, text: str) -> str:
         pieces = [Spelling.string(self, piece) for piece in text.split("\0")]
         return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"
@@ -48,12 +56,14 @@ class DuckEngine(Engine):
         path: str = MEMORY,
         *,
         read_only: bool = False,
+        create: bool = True,
         threads: int | None = None,
         memory_limit: str | None = None,
     ) -> None:
         self.path = path
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
+            "max_vacuum_tasks": 0,  # else closing rewrites a new table to merge its row groups
             "python_enable_replacements": False,  # else a table name can mean a local variable
             "storage_compatibility_version": "v1.4.0",  # what analysts' clients can open
         }
@@ -62,7 +72,7 @@ class DuckEngine(Engine):
         if memory_limit:
             config["memory_limit"] = memory_limit
         if path != MEMORY:
-            _check_database_file(Path(path), must_exist=read_only)
+            _check_database_file(Path(path), must_exist=read_only or not create)
             path = str(Path(path).absolute())  # a relative "md:x" would name an extension
 
         def connect() -> _Connection:
@@ -79,11 +89,28 @@ class DuckEngine(Engine):
             )
         )
 
-    def tables(self) -> list[Table]:
-        return [
-            Table(Name(name, schema), is_view, comment)
-            for schema, name, is_view, comment in self.rows(self.render("catalog/duckdb_tables"))
+    def create_or_replace(self, table: Name, query: Sql) -> None:
+        self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
+
+    def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
+        """DuckDB plans each value of VALUES as an expression; JSON is a hundred times faster."""
+        columns = list(zip(*rows, strict=True))
+        types = [{_JSON_TYPES.get(type(v)) for v in column if v is not None} for column in columns]
+        if len(rows) < 50 or any(len(found) > 1 or None in found for found in types):
+            return super().literal_rows(names, rows)
+        items = [
+            self.sql(
+                "unnest(from_json({}, {})) AS {}",
+                json.dumps(column, ensure_ascii=False),
+                json.dumps([*found] or ["VARCHAR"]),
+                Name(name),
+            )
+            for name, column, found in zip(names, columns, types, strict=True)
         ]
+        return self.sql("(SELECT {})", items)
+
+    def tables(self) -> list[Table]:
+        return self._tables("catalog/duckdb_tables")
 
     def columns(self, source: Name | Sql) -> list[Column]:
         pattern = "DESCRIBE {}" if isinstance(source, Name) else "DESCRIBE SELECT * FROM ({}\n)"
@@ -97,9 +124,15 @@ class DuckEngine(Engine):
             statements = self.driver.extract_statements(query)
         except duckdb.Error as error:
             raise DatabaseError(self.explain_error(error)) from error
-        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+        text = query.encode()
+        starts = [start for start, _ in duckdb.tokenize(query)]  # in bytes, without comments
+        while starts and text[starts[-1]] == ord(";"):
+            text = text[: starts.pop()]
+        # A PIVOT is parsed as several statements, so only a semicolon tells of a second one.
+        several = any(text[start] == ord(";") for start in starts)
+        if several or not statements or statements[-1].type != duckdb.StatementType.SELECT:
             raise UsageError("Only one statement that reads can be run here. Give one SELECT.")
-        return Sql(statements[0].query.strip().rstrip(";"))
+        return Sql(text.decode())
 
     def progress(self) -> float | None:
         percent = self.driver.query_progress()

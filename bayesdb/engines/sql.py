@@ -1,12 +1,14 @@
 """The values that templates are made from, and how an engine spells them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import ClassVar
 
-from bayesdb.errors import DataError, quoted
+from bayesdb.errors import DataError, listed, quoted
 
 PREFIX = "bayesdb_"
 """Starts the name of every table and column that belongs to bayesdb."""
@@ -62,6 +64,43 @@ class Column:
     family: Family
 
 
+@dataclass(frozen=True)
+class Source:
+    """Rows to learn from or to score. Templates call them `source`."""
+
+    relation: Name | Sql
+    """A table, or a query in brackets."""
+    columns: Sequence[Column]
+    title: str
+    """What the user calls it."""
+
+    def find(self, name: str) -> Column | None:
+        """The column of that name, whatever its letter case."""
+        return self._by_name.get(name) or self._by_name.get(name.strip().casefold())
+
+    def require(self, name: str, option: str) -> Column:
+        if column := self.find(name):
+            return column
+        names = [column.name for column in self.columns if column.name != ROW]
+        raise DataError(
+            f"{quoted(self.title)} has no column {quoted(name)}. "
+            f"Give {option} one of {listed(names, 30)}."
+        )
+
+    def named(self, names: str | Sequence[str], option: str) -> list[Column]:
+        """The columns that an option lists. Commas separate names unless a column has them."""
+        return [
+            self.require(name, option)
+            for item in ([names] if isinstance(names, str) else names)
+            for name in ([item] if self.find(item) else item.split(","))
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        folded = {column.name.strip().casefold(): column for column in reversed(self.columns)}
+        return folded | {column.name: column for column in self.columns}
+
+
 class Spelling:
     """Standard SQL. An engine's subclass lists only what it spells otherwise."""
 
@@ -69,7 +108,45 @@ class Spelling:
     phrases: ClassVar[Mapping[str, str]] = {
         "as_text": "CAST({0} AS VARCHAR)",
         "as_double": "CAST({0} AS DOUBLE PRECISION)",
+        "double_type": "DOUBLE PRECISION",
+        "text_type": "VARCHAR",
+        "finite": "CASE WHEN abs({0}) < CAST('Infinity' AS DOUBLE PRECISION) THEN {0} END",
+        "try_double": "TRY_CAST({0} AS DOUBLE)",
+        "try_timestamp": "TRY_CAST({0} AS TIMESTAMP)",
+        "in_utc": "({0} AT TIME ZONE 'UTC')",
+        "month": "CAST(extract(MONTH FROM {0}) AS INTEGER)",
+        "weekday": "CAST(extract(ISODOW FROM {0}) AS INTEGER)",
+        "hour": "CAST(extract(HOUR FROM {0}) AS INTEGER)",
+        "odds": "exp({0} - {1})",
+        # Ends a query whose columns the next one uses more than once.
+        "stage": "",
+        "position": "row_number() OVER ()",
+        "lower": "lower({0})",
+        "trim": "trim({0}, {1})",
+        "compose": "normalize({0}, NFC)",
+        "replace_all": "regexp_replace({0}, {1}, {2}, 'g')",
+        "keep_group": "regexp_replace({0}, {1}, '\\1')",
+        "timestamp": "TIMESTAMP {0}",
+        # Puts a space on both sides of each match.
+        "surround": "regexp_replace({0}, '(' || {1} || ')', ' \\1 ', 'g')",
+        "split": "string_split({0}, ' ')",
+        "unnest": "unnest({0})",
+        "array": "ARRAY[{0}]",
+        "array_concat": "({0} || {1})",
+        "array_distinct": "list_distinct({0})",
+        "array_without": "list_filter({0}, lambda word: word NOT IN ({1}))",
+        # The expression {2} for each position i of the array {0} but its last {1}.
+        "array_map": "list_transform(range(1, len({0}) + 1 - {1}), lambda i: {2})",
+        "element": "{0}[{1}]",
     }
+
+    name_bytes: ClassVar[int] = 255
+    """The longest name that bayesdb gives a column."""
+
+    @cached_property
+    def word_characters(self) -> str:
+        """Letters, their marks and digits, for use inside [] of a regular expression."""
+        return r"\p{L}\p{M}\p{N}"
 
     def identifier(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -92,6 +169,8 @@ class Spelling:
             case Name(text, parent):
                 name = self.identifier(text)
                 return f"{self.identifier(parent)}.{name}" if parent else name
+            case Source(relation):
+                return f"{self.quote(relation)} AS source"
             case Column(name):
                 return self.identifier(name)
             case None:
@@ -104,6 +183,8 @@ class Spelling:
                 return self.double(float(value))
             case str():
                 return self.string(value)
+            case datetime():
+                return self.phrase("timestamp", value.isoformat(" ")).text
             case list() | tuple():
                 return ", ".join(map(self.quote, value))
         raise TypeError(f"cannot write {value!r} as SQL")

@@ -26,6 +26,7 @@ def _environment(spelling_class: type[Spelling]) -> Environment:
     environment.globals.update(
         {name: partial(spelling.phrase, name) for name in spelling.phrases},
         name=Name,
+        numbered=lambda prefix, numbers: [Name(f"{prefix}{number}") for number in numbers],
         total=spelling.total,
         # `{{ comma(loop) }}` ends every item of a loop but the last.
         comma=lambda loop: Sql("" if loop.last else ","),

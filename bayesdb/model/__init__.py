@@ -1,0 +1,1 @@
+"""What a model is: its attributes, its terms, its counts, and how they are stored."""

@@ -1,0 +1,138 @@
+"""What a model takes from a column, and the SQL that reads a column that way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.sql import Column, Family, Name, Source, Sql
+from bayesdb.errors import DataError, quoted
+from bayesdb.files.options import MISSING_MARKERS
+
+LARGEST_NUMBER = 1e100
+"""Squared deviations of numbers up to this size cannot overflow."""
+
+SPACES = " \t\r\n\u00a0\u3000"
+
+
+class Kind(StrEnum):
+    CATEGORY = "category"
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Which differences in spelling make two values of a column different."""
+
+    keep_case: bool = False
+    keep_zeros: bool = False
+    """Whether 1.1 and 1.10 differ. They do only where training has both."""
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column, or one part of a date column."""
+
+    column: str
+    kind: Kind
+    part: str | None = None
+    """For a date: month, weekday or hour."""
+    matching: Matching = Matching()
+    coverage: float = 1.0
+    """The share of new rows in which training expects a value that it knows."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.column} ({self.part})" if self.part else self.column
+
+    @property
+    def discrete(self) -> bool:
+        return self.kind in (Kind.CATEGORY, Kind.DATE)
+
+    def read(self, engine: Engine, source: Source) -> Sql:
+        """Its value in a row of the source, NULL if missing."""
+        column = self.find(source)
+        if self.part:
+            return engine.phrase(self.part, read_column(engine, column, self.kind))
+        return read_column(engine, column, self.kind)
+
+    def find(self, source: Source) -> Column:
+        if column := source.find(self.column):
+            return column
+        raise DataError(f"{quoted(source.title)} has no column {quoted(self.column)}.")
+
+
+def read_column(engine: Engine, column: Column, kind: Kind) -> Sql:
+    """A column of `source` as a double, a timestamp or text. A category keeps its own type."""
+    value = engine.sql("source.{}", Name(column.name))
+    text = engine.phrase("as_text", value)
+    match kind, column.family:
+        case Kind.NUMBER, Family.INTEGER:
+            return engine.phrase("as_double", value)
+        case Kind.NUMBER, Family.FLOAT:
+            return engine.phrase("finite", engine.phrase("as_double", value))
+        case Kind.NUMBER, _:
+            return engine.phrase("finite", engine.phrase("try_double", text))
+        case Kind.DATE, Family.DATE | Family.TIMESTAMP:
+            return engine.phrase("in_utc", value) if " with time" in column.type.lower() else value
+        case Kind.DATE, _:
+            return engine.phrase("try_timestamp", text)
+        case Kind.CATEGORY, Family.FLOAT:
+            return engine.phrase("finite", value)
+        case Kind.CATEGORY, family if family not in (Family.TEXT, Family.OTHER):
+            return value
+    return text
+
+
+def is_missing_marker(engine: Engine, text: Sql) -> Sql:
+    """Whether text that is no number or date stands for a missing one."""
+    markers = ["", *MISSING_MARKERS]
+    return engine.sql("lower({}) IN ({})", engine.phrase("trim", text, SPACES), markers)
+
+
+def check_values(engine: Engine, source: Source, attributes: Sequence[Attribute]) -> dict[str, int]:
+    """Refuses numbers and dates that are none. Counts the values of all but categories."""
+    typed = {a.column: a for a in attributes if a.kind != Kind.CATEGORY}
+    present = {}
+    for chunk in chunks(list(typed.values()), 100):
+        checks = [_check(engine, source, attribute) for attribute in chunk]
+        (row,) = engine.rows(engine.render("model/check_values", source=source, checks=checks))
+        for attribute, count, bad in zip(chunk, row[::2], row[1::2], strict=True):
+            if bad is not None:
+                raise DataError(_bad_value(source, attribute, bad))
+            present[attribute.column] = count
+    return present
+
+
+def _check(engine: Engine, source: Source, attribute: Attribute) -> tuple[Sql, Sql, Sql]:
+    """The value, a condition under which it is unusable, and its spelling."""
+    column = attribute.find(source)
+    value = read_column(engine, column, attribute.kind)
+    text = read_column(engine, column, Kind.TEXT)
+    if attribute.kind == Kind.TEXT:
+        return engine.sql("nullif({}, '')", text), Sql("FALSE"), text
+    faults = []
+    if attribute.kind == Kind.NUMBER and column.family != Family.INTEGER:
+        faults.append(engine.sql("abs({}) > {}", value, LARGEST_NUMBER))
+    if not (column.family.numeric if attribute.kind == Kind.NUMBER else column.family.temporal):
+        faults.append(engine.sql("{} IS NULL AND NOT {}", value, is_missing_marker(engine, text)))
+    return value, Sql(" OR ".join(fault.text for fault in faults) or "FALSE"), text
+
+
+def _bad_value(source: Source, attribute: Attribute, value: str) -> str:
+    limit = f" between -{LARGEST_NUMBER:g} and {LARGEST_NUMBER:g}" if _is_float(value) else ""
+    return (
+        f"Column {quoted(attribute.column)} of {quoted(source.title)} holds {quoted(value)}, which "
+        f"is not a {attribute.kind}{limit if attribute.kind == Kind.NUMBER else ''}. Correct it, "
+        f"load it as missing with --missing, or train with --categorical or --ignore."
+    )
+
+
+def _is_float(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,80 @@
+"""A model's definition: all that it knows apart from its counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from bayesdb.engines.sql import Family
+from bayesdb.model.attributes import Attribute, Kind, Matching
+from bayesdb.model.terms import Term
+
+MOST_CLASSES = 1_500
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Label:
+    column: str
+    guessed: bool
+    type: str
+    family: Family
+    matching: Matching
+    classes: tuple[str, ...]
+    """Each in its commonest spelling, in the order in which results show them."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a model was trained on, and what was decided along the way."""
+
+    source: str
+    columns: tuple[str, ...]
+    """All of the source's, in its order."""
+    rows: int
+    unlabelled_rows: int = 0
+    weight: str | None = None
+    """The column of row weights."""
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Each column that was not learnt from, with the reason."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Model:
+    label: Label
+    terms: tuple[Term, ...]
+    method: str
+    prior: str | tuple[float, ...]
+    """rows, words, uniform, or a share per class."""
+    training: Training
+    offsets: tuple[float, ...] = ()
+    """A fitted constant per class, if any."""
+    name: str = ""
+    """Empty until the model is stored."""
+
+    @property
+    def attributes(self) -> list[Attribute]:
+        return list({term.attribute.name: term.attribute for term in self.terms}.values())
+
+    def terms_of(self, kind: type[T]) -> dict[int, T]:
+        """The terms of one kind, by their position."""
+        return {i: term for i, term in enumerate(self.terms) if isinstance(term, kind)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        training = self.training
+        return {
+            "name": self.name,
+            "method": self.method,
+            "trained_on": training.source,
+            "rows": training.rows,
+            "unlabelled_rows": training.unlabelled_rows,
+            "label": self.label.column,
+            "label_guessed": self.label.guessed,
+            "classes": list(self.label.classes),
+            "columns": dict(training.kinds),
+            "left_out": dict(training.left_out),
+            "notes": list(training.notes),
+        }

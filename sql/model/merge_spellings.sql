@@ -1,0 +1,32 @@
+{# Each spelling of a counted value with the commonest one that means the same:
+   (term, value, shown, row_count, keep_case, keep_zeros). Blank spellings show as ''. #}
+WITH spellings AS (
+    SELECT term, value, {{ tidy }} AS tidy, sum(row_count) AS row_count
+    FROM {{ counted }} AS counted
+    GROUP BY term, value
+),
+matching AS (
+    SELECT
+        term,
+        {{ case_sensitive }} OR (
+            max(length(tidy)) <= 2
+            AND count(DISTINCT CASE WHEN length(tidy) <= 2 THEN tidy END)
+                > count(DISTINCT CASE WHEN length(tidy) <= 2 THEN {{ lower(name("tidy")) }} END)
+        ) AS keep_case,
+        count(DISTINCT CASE WHEN tidy LIKE '%.%' THEN tidy END)
+            > count(DISTINCT CASE WHEN tidy LIKE '%.%' THEN {{ short }} END) AS keep_zeros
+    FROM spellings
+    GROUP BY term
+)
+SELECT
+    term,
+    value,
+    CASE
+        WHEN tidy = '' THEN ''
+        ELSE first_value(value) OVER (PARTITION BY term, {{ key }} ORDER BY row_count DESC, value)
+    END AS shown,
+    CAST(row_count AS BIGINT) AS row_count,
+    keep_case,
+    keep_zeros
+FROM spellings
+JOIN matching USING (term)
