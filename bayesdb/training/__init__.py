@@ -1,0 +1,1 @@
+"""From a table to a model: judging its columns, counting them, and tuning."""

@@ -1,0 +1,118 @@
+"""Choosing the label, and finding its classes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Family, Name, Source
+from bayesdb.errors import DataError, listed, quoted
+from bayesdb.model.attributes import Kind, Matching, read_column
+from bayesdb.model.definition import MOST_CLASSES, Label
+from bayesdb.model.result_columns import own_columns
+from bayesdb.model.values import class_name, count_values, merge_spellings
+from bayesdb.training.options import TrainingOptions
+
+_USUAL_NAMES = ("label", "class", "target")
+
+
+@dataclass(frozen=True)
+class FoundLabel:
+    label: Label
+    spellings: dict[str, int]
+    """The class of each spelling."""
+    labelled_rows: int
+    unlabelled_rows: int
+    merged: Name
+    """The label's table of merged spellings."""
+
+
+def find_label(engine: Engine, source: Source, options: TrainingOptions) -> FoundLabel:
+    engine.activity = "Finding the classes"
+    column, guessed = _choose(source, options), options.label is None
+    counted = count_values(engine, source, {0: read_column(engine, column, Kind.CATEGORY)})
+    distinct = engine.value(engine.sql("SELECT count(*) FROM {}", counted))
+    if not distinct:
+        raise DataError(f"{quoted(source.title)} has no rows. Load some rows to train on.")
+    if distinct > 4 * MOST_CLASSES:  # too many even if several spellings make one class
+        raise _refusal(engine, source, column, guessed, _too_many(distinct))
+
+    merged = merge_spellings(engine, counted, options.case_sensitive)
+    rows = engine.rows(
+        engine.sql("SELECT value, shown, row_count, keep_case, keep_zeros FROM {}", merged)
+    )
+    shown = {value: class_name(name, column.family) for value, name, *_ in rows}
+    sizes: Counter[str] = Counter()
+    for value, _, count, *_ in rows:
+        sizes[shown[value]] += count
+    unlabelled = sizes.pop("", 0)
+    if problem := _problem(column, guessed, sizes, unlabelled):
+        raise _refusal(engine, source, column, guessed, problem)
+
+    classes = tuple(sorted(sizes, key=float if column.family.numeric else str))
+    position = {name: k for k, name in enumerate(classes)}
+    label = Label(column.name, guessed, column.type, column.family, Matching(*rows[0][3:]), classes)
+    spellings = {value: position[name] for value, name in shown.items() if name}
+    return FoundLabel(label, spellings, sizes.total(), unlabelled, merged)
+
+
+def _choose(source: Source, options: TrainingOptions) -> Column:
+    if options.label is not None:
+        return source.require(options.label, "--label")
+    taken = own_columns(source.columns)
+    taken.update(column.name for column in source.named(options.ignore, "--ignore"))
+    if options.weight:
+        taken.add(source.require(options.weight, "--weight").name)
+    candidates = [column for column in source.columns if column.name not in taken]
+    if not candidates:
+        raise DataError(f"{quoted(source.title)} has no column that could be the label.")
+    named = [column for column in candidates if column.name.strip().lower() in _USUAL_NAMES]
+    return named[0] if len(named) == 1 else candidates[-1]
+
+
+def _problem(column: Column, guessed: bool, sizes: Counter[str], unlabelled: int) -> str | None:
+    if not sizes:
+        return "is empty in every row"
+    if len(sizes) == 1:
+        return f"has only one class, {listed(sizes)}"
+    if len(sizes) > MOST_CLASSES:
+        return _too_many(len(sizes))
+    if column.family == Family.OTHER:
+        return f"is of type {column.type}"
+    if not guessed:
+        return None
+    if unlabelled > sizes.total():
+        return "is empty in most rows"
+    if len(sizes) >= 5 and len(sizes) > sizes.total() / 2:
+        return f"has {len(sizes):,} different values in {sizes.total():,} rows"
+    if column.family == Family.FLOAT and not all(float(name).is_integer() for name in sizes):
+        return "holds fractions, which look like measurements"
+    return None
+
+
+def _too_many(distinct: int) -> str:
+    return f"has {distinct:,} different values, and the limit is {MOST_CLASSES:,} classes"
+
+
+def _refusal(
+    engine: Engine, source: Source, column: Column, guessed: bool, problem: str
+) -> DataError:
+    subject = f"{quoted(column.name)} of {quoted(source.title)}"
+    if not guessed:
+        return DataError(f"The label {subject} {problem}. Choose another --label, or other rows.")
+    likely = _likely_labels(engine, source, column)
+    hint = f" Likely columns: {listed(likely)}." if likely else ""
+    return DataError(
+        f"The label was guessed to be {subject}, which {problem}. Name the label with --label.{hint}"
+    )
+
+
+def _likely_labels(engine: Engine, source: Source, refused: Column) -> list[str]:
+    """The columns with the fewest values in the first rows."""
+    skipped = own_columns(source.columns) | {refused.name}
+    columns = [c for c in source.columns if c.name not in skipped and c.family != Family.OTHER]
+    if not columns:
+        return []
+    rows = engine.rows(engine.sql("SELECT {} FROM {} LIMIT 2000", columns, source))
+    distinct = {c.name: len({row[i] for row in rows} - {None}) for i, c in enumerate(columns)}
+    few = [name for name, count in distinct.items() if 2 <= count <= min(100, len(rows) / 2)]
+    return sorted(few, key=distinct.__getitem__)

@@ -1,0 +1,143 @@
+"""The options of every command that trains."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from os import PathLike
+from pathlib import Path
+
+from bayesdb.errors import DataError, UsageError, listed, quoted
+
+Names = str | Sequence[str]
+"""Column names: a list of them, or several in one string with commas between."""
+
+_NAMED_PRIORS = ("rows", "words", "uniform")
+_SHARE = r"\s*(.+?)\s*=\s*([0-9.]+(?:[eE]-?[0-9]+)?)\s*(?:,|$)"
+_LONGEST_RUN = 5
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    """`bayesdb train --help` describes each."""
+
+    label: str | None = None
+    ignore: Names = ()
+    categorical: Names = ()
+    numeric: Names = ()
+    text: Names = ()
+    weight: str | None = None
+    method: str | None = None
+    alpha: float | None = None
+    m: float | str | None = None
+    prior: str | Mapping[object, float] | None = None
+    text_model: str | None = None
+    tokens: str | None = None
+    ngrams: int | None = None
+    stop_words: str | PathLike[str] | Sequence[str] | None = None
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        _check_choice("--method", self.method, "auto", "naive")
+        _check_choice("--text-model", self.text_model, "multinomial", "bernoulli", "complement")
+        _check_choice("--tokens", self.tokens, "words", "spaces")
+        if self.alpha is not None and not (self.alpha == 0 or 1e-100 <= self.alpha <= 1e100):
+            raise UsageError(f"--alpha is {self.alpha}. Give 0 or a positive number.")
+        if self.alpha is not None and self.m is not None:
+            raise UsageError("--alpha and --m are two ways to smooth counts. Give one of them.")
+        if self.alpha == 0 and self.text_model in ("bernoulli", "complement"):
+            raise UsageError(f"--text-model {self.text_model} needs an --alpha above 0.")
+        if self.ngrams is not None and not 1 <= self.ngrams <= _LONGEST_RUN:
+            raise UsageError(f"--ngrams is {self.ngrams}. Give 1 to {_LONGEST_RUN}.")
+        if self.method == "auto" and self._textbook_option:
+            raise UsageError(f"{self._textbook_option} belongs to --method naive. Leave one out.")
+        self.m_value(1.0)
+        self._shares()
+
+    @property
+    def naive(self) -> bool:
+        return self.method == "naive" or self._textbook_option is not None
+
+    @property
+    def _textbook_option(self) -> str | None:
+        given = {
+            "--alpha": self.alpha is not None,
+            "--m": self.m is not None,
+            "--text-model": self.text_model is not None,
+            "--prior words": self.prior == "words",
+        }
+        return next((option for option, is_given in given.items() if is_given), None)
+
+    def given(self) -> list[str]:
+        """The options that differ from their default, as the command line spells them."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return [
+            f"--{name.replace('_', '-')}"
+            for name, value in values.items()
+            if value is not False and value not in (None, (), [])
+        ]
+
+    def m_value(self, rows: float) -> float | None:
+        if self.m is None or self.m == "rows":
+            return rows if self.m else None
+        if 1e-100 <= (m := _number(self.m)) <= 1e100:
+            return m
+        raise UsageError(
+            f"--m is {quoted(self.m)}. Give a positive number or rows; --alpha 0 smooths nothing."
+        )
+
+    def prior_of(self, classes: Sequence[str]) -> str | tuple[float, ...]:
+        """The prior's name, or the share that it gives each class."""
+        if (given := self._shares()) is None:
+            return str(self.prior or "rows")
+        spelt = {name.strip().casefold(): name for name in classes} | {c: c for c in classes}
+        shares = {
+            spelt.get(name) or spelt.get(name.casefold(), name): share
+            for name, share in given.items()
+        }
+        if shares.keys() != set(classes) or len(shares) != len(given):
+            raise DataError(
+                f"--prior names {listed(given)}, but the classes are {listed(classes)}. "
+                "Give each class one share."
+            )
+        return tuple(shares[name] / sum(shares.values()) for name in classes)
+
+    def stop_word_list(self) -> tuple[str, ...]:
+        if not isinstance(self.stop_words, str | PathLike):
+            return tuple(self.stop_words or ())
+        try:
+            return tuple(Path(self.stop_words).read_text("utf-8-sig").split())
+        except (OSError, UnicodeDecodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+            raise DataError(
+                f"Cannot read {quoted(self.stop_words, 200)}: {cause}. "
+                "Give --stop-words a UTF-8 file with a word on each line."
+            ) from error
+
+    def _shares(self) -> dict[str, float] | None:
+        if self.prior is None or self.prior in _NAMED_PRIORS:
+            return None
+        if isinstance(self.prior, str):
+            complete = not re.sub(_SHARE, "", self.prior)
+            pairs = re.findall(_SHARE, self.prior) if complete else []
+        else:
+            pairs = list(self.prior.items())
+        shares = {str(name): _number(share) for name, share in pairs}
+        if not (abs(sum(shares.values()) - 1) <= 0.02 and min(shares.values()) >= 0):
+            raise UsageError(
+                f"--prior is {quoted(self.prior)}. Give rows, words, uniform, or shares that add "
+                "up to 1, as in yes=0.3,no=0.7."
+            )
+        return shares
+
+
+def _number(value: float | str) -> float:
+    try:
+        return float(value)
+    except ValueError:
+        return math.nan
+
+
+def _check_choice(option: str, value: str | None, *choices: str) -> None:
+    if value is not None and value not in choices:
+        raise UsageError(f"{option} is {quoted(value)}. Give one of {', '.join(choices)}.")

@@ -1,0 +1,83 @@
+"""The labelled rows of a source, and seeded samples of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bayesdb.engines.base import Engine, Row
+from bayesdb.engines.sql import Column, Source, Sql
+from bayesdb.errors import DataError, quoted
+from bayesdb.model.attributes import Attribute, Kind, check_values, read_column
+from bayesdb.training.label import FoundLabel
+
+CLASS = Sql("source.bayesdb_class")
+SHUFFLE = Sql("source.bayesdb_shuffle")
+SHUFFLE_RANGE = 2**31 - 1
+"""A prime. The shuffle is a fifth power modulo it, so no two rows share one."""
+
+
+@dataclass(frozen=True)
+class LabelledRows:
+    """The rows of `source` that have a class and, if rows are weighted, some weight."""
+
+    engine: Engine
+    source: Source
+    found: FoundLabel
+    weight_column: Column | None
+    size: int
+
+    @classmethod
+    def of(
+        cls, engine: Engine, source: Source, found: FoundLabel, weight: str | None
+    ) -> "LabelledRows":
+        column = source.require(weight, "--weight") if weight else None
+        rows = cls(engine, source, found, column, found.labelled_rows)
+        return rows._without_weightless(column) if column else rows
+
+    @property
+    def weight(self) -> Sql | None:
+        return Sql("source.bayesdb_weight") if self.weight_column else None
+
+    def relation(self, seed: int | None = None) -> Source:
+        """The source's columns, with CLASS and the weight; given a seed, also SHUFFLE."""
+        engine, source = self.engine, self.source
+        label = read_column(
+            engine, source.require(self.found.label.column, "--label"), Kind.CATEGORY
+        )
+        query = engine.subquery(
+            "training/labelled_rows",
+            source=source,
+            columns=source.columns,
+            label=engine.phrase("as_text", label),
+            labels=engine.literal_rows(
+                ["bayesdb_label", "bayesdb_class"], list(self.found.spellings.items())
+            ),
+            weight=self.weight_column and read_column(engine, self.weight_column, Kind.NUMBER),
+            seed=None if seed is None else (seed * 2654435761 + 97531) % SHUFFLE_RANGE,
+            prime=SHUFFLE_RANGE,
+        )
+        return replace(source, relation=query)
+
+    def sample(self, values: Sequence[Sql], size: int) -> list[Row]:
+        """The values in about `size` rows from all over the source."""
+        bound = int(SHUFFLE_RANGE * min(1, size / self.size))
+        return self.engine.rows(
+            self.engine.sql(
+                "SELECT {} FROM {} WHERE {} <= {}", values, self.relation(0), SHUFFLE, bound
+            )
+        )
+
+    def _without_weightless(self, column: Column) -> "LabelledRows":
+        engine, labelled = self.engine, replace(self, weight_column=None).relation()
+        check_values(engine, labelled, [Attribute(column.name, Kind.NUMBER)])
+        weight = read_column(engine, column, Kind.NUMBER)
+        ((present, lowest, size, classes),) = engine.rows(
+            engine.render("training/check_weights", source=labelled, weight=weight)
+        )
+        subject = f"The weight column {quoted(column.name)} of {quoted(self.source.title)}"
+        if present < self.size:
+            raise DataError(f"{subject} is empty in some rows. Give every row a weight.")
+        if lowest < 0:
+            raise DataError(f"{subject} holds {lowest:g}. Give weights of 0 or more.")
+        if classes < 2:
+            raise DataError(f"{subject} leaves fewer than two classes. Give more rows a weight.")
+        return replace(self, size=size)

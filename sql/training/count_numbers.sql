@@ -1,0 +1,36 @@
+{# For each fold and class: the count, mean and summed squared deviations of each number. #}
+WITH cells AS (
+    SELECT
+{% for term, value in values %}
+        {{ value }} AS x{{ term }},
+{% endfor %}
+        {{ fold }} AS fold,
+        source.bayesdb_class AS class,
+        source.bayesdb_weight AS weight
+    FROM {{ source }}
+)
+{% if weighted %}
+, means AS (
+    SELECT fold, class
+{% for term, _ in values %}
+        , sum(CASE WHEN x{{ term }} IS NOT NULL THEN weight END) AS count{{ term }}
+        , sum(weight * x{{ term }}) / sum(CASE WHEN x{{ term }} IS NOT NULL THEN weight END) AS mean{{ term }}
+{% endfor %}
+    FROM cells
+    GROUP BY fold, class
+)
+SELECT fold, class
+{% for term, _ in values %}
+    , min(count{{ term }}), min(mean{{ term }})
+    , sum(weight * (x{{ term }} - mean{{ term }}) * (x{{ term }} - mean{{ term }}))
+{% endfor %}
+FROM cells
+JOIN means USING (fold, class)
+{% else %}
+SELECT fold, class
+{% for term, _ in values %}
+    , count(x{{ term }}), avg(x{{ term }}), var_pop(x{{ term }}) * count(x{{ term }})
+{% endfor %}
+FROM cells
+{% endif %}
+GROUP BY fold, class
