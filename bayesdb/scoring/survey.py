@@ -1,0 +1,95 @@
+"""What the rows to score lack, compared with what training led the model to expect."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayesdb.engines.sql import Source
+from bayesdb.errors import DataError, listed, quoted
+from bayesdb.model.attributes import Attribute, Kind
+from bayesdb.model.definition import Model
+
+_ROWS_TO_TELL = 100
+_MOSTLY = 0.5
+_HARDLY = 0.05
+_NOTABLE_DROP = 0.1
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One attribute in the rows to score. For text, `values` and `unseen` count words."""
+
+    attribute: Attribute
+    rows: int
+    missing: int
+    values: int = 0
+    unseen: int = 0
+    example: str | None = None
+    """One unseen value."""
+    respelt: str | None = None
+    """One value that matched another spelling in training."""
+
+    @property
+    def coverage(self) -> float:
+        known = 1 - self.unseen / self.values if self.values else 1
+        return known * (1 - self.missing / self.rows)
+
+    @property
+    def broken(self) -> bool:
+        expected = self.attribute.coverage > _MOSTLY
+        return expected and self.rows >= _ROWS_TO_TELL and self.coverage <= _HARDLY
+
+    @property
+    def often_missing(self) -> bool:
+        return self.missing / self.rows > 1 - self.attribute.coverage + _NOTABLE_DROP
+
+
+def check_columns(model: Model, source: Source) -> None:
+    missing = list(dict.fromkeys(a.column for a in model.attributes if not source.find(a.column)))
+    if not missing:
+        return
+    them = "it" if len(missing) == 1 else "them"
+    fix = f"Add {them}, or train without {them} (--ignore)."
+    if len(missing) == 1 and model.label.guessed and source.find(model.label.column):
+        fix = (
+            f"If that is the label, say so with --label {quoted(missing[0])}. Otherwise a{fix[1:]}"
+        )
+    raise DataError(f"{quoted(source.title)} has no column {listed(missing)}. {fix}")
+
+
+def refuse_broken_feed(findings: Sequence[Finding], source: Source) -> None:
+    for finding in findings:
+        if finding.broken:
+            example = f" (such as {quoted(finding.example)})" if finding.example else ""
+            fault = (
+                f"is missing in {finding.missing:,} of {finding.rows:,} rows"
+                if finding.missing > finding.rows / 2
+                else f"holds almost only values that training never saw{example}"
+            )
+            raise DataError(
+                f"Column {quoted(finding.attribute.column)} of {quoted(source.title)} {fault}, so "
+                "nothing was written. Check where the table came from, or add --allow-drift."
+            )
+
+
+def describe(findings: Sequence[Finding]) -> list[str]:
+    """A sentence for each kind of shift that a reader should know of."""
+    by_column = {finding.attribute.column: finding for finding in findings}.values()
+    missing = [
+        f"{f.attribute.column} ({f.missing / f.rows:.0%} of rows)"
+        for f in by_column
+        if f.often_missing
+    ]
+    respelt = [f"{quoted(f.respelt)} in {f.attribute.column}" for f in by_column if f.respelt]
+    words = [
+        f"{f.unseen / f.values:.1%} of the words in {f.attribute.column} were not seen in training."
+        for f in by_column
+        if f.attribute.kind == Kind.TEXT and f.unseen
+    ]
+    return [
+        f"{lead}: {', '.join(items[:6])}{f' and {len(items) - 6} more' if items[6:] else ''}."
+        for lead, items in (
+            ("Missing more often than in training", missing),
+            ("Matched to another spelling in training", respelt),
+        )
+        if items
+    ] + words

@@ -1,0 +1,18 @@
+{# The weights of each value that the rows to score have, by its spelling there:
+   (term, value, row_count, known_as, channels...). Unseen and missing values weigh nothing. #}
+WITH given AS (
+    SELECT counted.term, value, row_count, {{ key }} AS match_key
+    FROM {{ counted }} AS counted
+    JOIN {{ matching }} AS matching ON matching.term = counted.term
+),
+known AS (
+    SELECT weights.*, {{ key }} AS match_key
+    FROM {{ weights }} AS weights
+    JOIN {{ matching }} AS matching ON matching.term = weights.term
+)
+SELECT given.term, given.value, given.row_count, given.match_key = '' AS missing, known.value AS known_as
+{% for channel in channels %}
+    , coalesce(known.{{ name(channel) }}, 0) AS {{ name(channel) }}
+{% endfor %}
+FROM given
+LEFT JOIN known ON known.term = given.term AND known.match_key = given.match_key

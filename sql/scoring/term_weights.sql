@@ -1,0 +1,10 @@
+{# One term's part of a look-up table, keyed in the type of the column that it joins. #}
+SELECT
+{% if type %}
+    CAST(CASE WHEN term = {{ term }} THEN value END AS {{ type }}) AS value,
+{% else %}
+    value,
+{% endif %}
+    {{ channels }}
+FROM {{ weights }}
+WHERE term = {{ term }}
