@@ -1,0 +1,1 @@
+"""How good predictions are: metrics, cross-validation and reports."""

@@ -1,0 +1,147 @@
+"""Stratified cross-validation: each fold is scored by a model that never saw it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+from typing import Any
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import ROW, Column, Family, Name, Source, Sql
+from bayesdb.errors import DataError, UsageError, quoted
+from bayesdb.evaluation.classification import figures, layout_notes
+from bayesdb.evaluation.measure import measure_results
+from bayesdb.evaluation.metrics import Evaluation
+from bayesdb.model.attributes import Kind
+from bayesdb.model.counts import Counts
+from bayesdb.model.definition import Model
+from bayesdb.model.result_columns import ColumnNamer
+from bayesdb.scoring.layout import make_layout, results_query
+from bayesdb.scoring.results import ResultStore
+from bayesdb.scoring.scores import Scores
+from bayesdb.scoring.weights import derive_weights
+from bayesdb.training.options import TrainingOptions
+from bayesdb.training.trainer import Plan, count_naive, make_plan, naive_model
+
+MOST_FOLDS = 1_000
+
+_FOLD = Column("bayesdb_fold", "INTEGER", Family.INTEGER)
+
+
+@dataclass(frozen=True)
+class CrossValidation(Evaluation):
+    """Its matrix and metrics pool the out-of-fold predictions of all folds."""
+
+    fold_accuracies: list[float]
+    seed: int
+    model: Model
+    """What every fold's model has in common. It has no terms, and is not stored."""
+    table: str | None
+    notes: list[str]
+
+    @property
+    def mean_accuracy(self) -> float:
+        return fmean(self.fold_accuracies)
+
+    @property
+    def std_accuracy(self) -> float:
+        return stdev(self.fold_accuracies)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "folds": len(self.fold_accuracies),
+            "seed": self.seed,
+            "fold_accuracies": self.fold_accuracies,
+            "mean_accuracy": self.mean_accuracy,
+            "std_accuracy": self.std_accuracy,
+            "table": self.table,
+            "label": self.model.label.column,
+            "notes": self.notes,
+            "model": self.model.to_dict(),
+        }
+
+
+def cross_validate(
+    engine: Engine,
+    source: Source,
+    options: TrainingOptions,
+    folds: int,
+    seed: int,
+    into: Name | None,
+) -> CrossValidation:
+    if not 2 <= folds <= MOST_FOLDS:
+        raise UsageError(f"--folds is {folds}. Give 2 to {MOST_FOLDS:,}.")
+    plan = make_plan(engine, source, options)
+    label = plan.model.label
+    layout = make_layout(engine, label, source, () if into else [label.column])
+    fold_name = ColumnNamer(source.columns, engine.spelling.name_bytes).take("fold")
+    folded, sizes = _assign_folds(plan, folds, seed, keep_all=into is not None)
+
+    def scored() -> Iterator[Sql]:
+        for fold, (model, counts) in _fold_models(plan, folded, sizes):
+            scores = Scores(
+                engine, derive_weights(engine, model, counts), _fold(engine, folded, fold)
+            )
+            yield results_query(scores, layout, {fold_name: fold})
+
+    pooled = engine.scratch_union("out_of_fold", scored())
+    rows = Source(pooled, engine.columns(pooled), source.title)
+    evaluation = measure_results(engine, rows, layout)
+    plain = replace(layout, probabilities={}, p_actual=None)
+    accuracies = [
+        measure_results(engine, _fold(engine, rows, fold, Name(fold_name)), plain).accuracy or 0.0
+        for fold in sizes
+    ]
+    if into:
+        order = engine.sql(" ORDER BY {}", Name(ROW)) if rows.find(ROW) else Sql("")
+        query = engine.sql("SELECT * FROM {}{}", pooled, order)
+        ResultStore(engine).write(into, layout, query, None, append=False)
+    return CrossValidation(
+        **figures(evaluation),
+        fold_accuracies=accuracies,
+        seed=seed,
+        model=plan.model,
+        table=str(into) if into else None,
+        notes=layout_notes(layout, evaluation) if into else [],
+    )
+
+
+def _assign_folds(
+    plan: Plan, folds: int, seed: int, keep_all: bool
+) -> tuple[Source, dict[int, int]]:
+    """The labelled rows with their fold, and the size of each fold."""
+    engine, source, training = plan.rows.engine, plan.rows.source, plan.model.training
+    engine.activity = "Dealing the rows into folds"
+    needed = {*training.kinds, plan.model.label.column, training.weight, ROW}
+    columns = [column for column in source.columns if keep_all or column.name in needed]
+    shuffled = plan.rows.relation(seed)
+    texts = [a.read(engine, shuffled) for a in plan.attributes if a.kind == Kind.TEXT]
+    copies: list[object] = []
+    if texts:  # a text that is on both sides would be recognised, not classified
+        blank = engine.sql("CASE WHEN coalesce({}, NULL) IS NULL THEN bayesdb_shuffle END", texts)
+        copies = [*(column for column in columns if column.name in training.kinds), blank]
+    query = engine.render(
+        "evaluation/assign_folds", source=shuffled, columns=columns, folds=folds, copies=copies
+    )
+    table = engine.scratch("folds", query)
+    query = engine.sql("SELECT {0}, count(*) FROM {1} GROUP BY {0} ORDER BY {0}", _FOLD, table)
+    sizes = dict(engine.rows(query))
+    if len(sizes) < folds:
+        raise DataError(
+            f"{quoted(source.title)} has only {len(sizes):,} {'different ' if texts else ''}labelled "
+            f"rows, too few for {folds:,} folds. Give a lower --folds."
+        )
+    return Source(table, [*columns, _FOLD], source.title), sizes
+
+
+def _fold_models(
+    plan: Plan, folded: Source, sizes: dict[int, int]
+) -> Iterator[tuple[int, tuple[Model, Counts]]]:
+    plan = replace(plan, rows=replace(plan.rows, source=folded))
+    tally = count_naive(plan, plan.rows.engine.sql("source.{}", _FOLD))
+    for fold in sizes:
+        yield fold, naive_model(plan, tally, without=fold)
+
+
+def _fold(engine: Engine, source: Source, fold: int, column: Name | Column = _FOLD) -> Source:
+    rows = engine.sql("(SELECT * FROM {} WHERE {} = {})", source, column, fold)
+    return replace(source, relation=rows)

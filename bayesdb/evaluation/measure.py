@@ -1,0 +1,134 @@
+"""Counting, in SQL, how a table's predictions compare with its labels."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.evaluation.metrics import Evaluation
+from bayesdb.model.attributes import Kind, Matching, read_column
+from bayesdb.model.definition import MOST_CLASSES
+from bayesdb.model.values import class_name, count_values, match_classes, merge_spellings
+from bayesdb.scoring.layout import Layout, check_class_count, label_text, pick
+
+
+def measure_results(engine: Engine, source: Source, layout: Layout) -> Evaluation:
+    actual = source.require(layout.actual, "--actual") if layout.actual else None
+    predicted = source.require(layout.predicted, "--predicted")
+    classes = list(dict.fromkeys([*layout.label.classes, *layout.probabilities]))
+    return _Comparison(engine, source, actual, predicted, classes, layout.label.matching).measure(
+        layout.probabilities, layout.p_actual
+    )
+
+
+def measure_columns(
+    engine: Engine, source: Source, actual: Column, predicted: Column
+) -> Evaluation:
+    """Spellings are merged as they would be in a label that held both columns' values."""
+    values = [read_column(engine, column, Kind.CATEGORY) for column in (actual, predicted)]
+    counted = count_values(engine, source, dict(enumerate(values)))
+    distinct = engine.value(engine.sql("SELECT count(DISTINCT value) FROM {}", counted))
+    check_class_count(distinct, source.title)
+    both = engine.sql("(SELECT 0 AS term, value, row_count FROM {})", counted)
+    query = "SELECT DISTINCT shown, keep_case, keep_zeros FROM {} WHERE shown <> ''"
+    found = engine.rows(engine.sql(query, merge_spellings(engine, both, case_sensitive=False)))
+    numeric = actual.family.numeric and predicted.family.numeric
+    names = {class_name(class_name(name, actual.family), predicted.family) for name, *_ in found}
+    classes = sorted(names, key=float if numeric else str)
+    matching = Matching(*found[0][1:]) if found else Matching()
+    return _Comparison(engine, source, actual, predicted, classes, matching).measure({}, None)
+
+
+class _Comparison:
+    def __init__(
+        self,
+        engine: Engine,
+        source: Source,
+        actual: Column | None,
+        predicted: Column,
+        classes: Sequence[str],
+        matching: Matching,
+    ) -> None:
+        engine.activity = "Comparing with the labels"
+        self._engine, self._source, self._actual = engine, source, actual
+        query = engine.render(
+            "evaluation/confusion",
+            source=source,
+            actual=read_column(engine, actual, Kind.CATEGORY) if actual else "",
+            predicted=read_column(engine, predicted, Kind.CATEGORY),
+        )
+        cells = engine.rows(engine.sql("{}\nLIMIT {}", query, 4 * MOST_CLASSES**2))
+        spellings = sorted({text for cell in cells for text in cell[:2] if text})
+        check_class_count(len(spellings), source.title)
+        matched = match_classes(engine, spellings, classes, matching) | {"": ""}
+        if actual:
+            matched = {
+                text: name if name in classes else class_name(name, actual.family)
+                for text, name in matched.items()
+            }
+        self._labels = list(dict.fromkeys([*classes, *filter(None, matched.values())]))
+        self._matched = matched
+        self._cells: Counter[tuple[str, str]] = Counter()
+        for truth, guess, count in cells:
+            self._cells[matched[truth], matched[guess]] += count
+
+    def measure(self, probabilities: Mapping[str, str], p_actual: str | None) -> Evaluation:
+        labels, cells = self._labels, self._cells
+        sizes: Counter[str] = Counter()
+        guesses: Counter[str] = Counter()
+        for (truth, guess), count in cells.items():
+            sizes[truth] += count
+            guesses[guess] += count
+        sizes.pop("", None)
+        columns = {k: Name(probabilities[c]) for k, c in enumerate(labels) if c in probabilities}
+        return Evaluation(
+            rows=cells.total(),
+            labels=labels,
+            confusion_matrix=[[cells[a, p] for p in labels] for a in labels] if sizes else None,
+            undecided=[cells[name, ""] for name in labels],
+            predicted_counts={name: guesses[name] for name in labels},
+            log_loss=self._log_loss(columns, p_actual) if sizes else None,
+            roc_auc=self._roc_auc(columns, [sizes[name] for name in labels]),
+        )
+
+    def _labelled(self, columns: Mapping[int, Name]) -> Sql:
+        assert self._actual
+        position = {name: k for k, name in enumerate(self._labels)}
+        classes = [(text, position[name]) for text, name in self._matched.items() if name]
+        return self._engine.subquery(
+            "evaluation/labelled",
+            source=self._source,
+            probabilities=columns,
+            classes=self._engine.literal_rows(["spelling", "class"], classes),
+            actual=label_text(self._engine, self._actual),
+        )
+
+    def _log_loss(self, columns: Mapping[int, Name], p_actual: str | None) -> float | None:
+        engine = self._engine
+        if p_actual:
+            labelled, chance = self._labelled({0: Name(p_actual)}), Sql("p0")
+        elif columns:
+            labelled = self._labelled(columns)
+            chance = pick(engine, Sql("class"), {k: Sql(f"p{k}") for k in columns})
+        else:
+            return None
+        query = engine.render("evaluation/log_loss", labelled=labelled, chance=chance)
+        return float(engine.value(query)) + 0.0  # never -0.0
+
+    def _roc_auc(self, columns: Mapping[int, Name], sizes: Sequence[int]) -> float | None:
+        rows = sum(sizes)
+        present = [k for k, size in enumerate(sizes) if 0 < size < rows]
+        if not columns or not present:
+            return None
+        if len(sizes) == 2:  # the other class has the same curve
+            present = [1]
+        areas = {k: 0.5 for k in present if k not in columns}  # a probability of 0 in every row
+        if ranked := [k for k in present if k in columns]:
+            query = self._engine.render(
+                "evaluation/rank_sums", labelled=self._labelled(columns), classes=ranked, rows=rows
+            )
+            for k, twice in self._engine.rows(query):
+                size = sizes[k]
+                areas[k] = (float(twice) - size * (size + 1)) / (2 * size * (rows - size))
+        return fmean(areas.values())

@@ -1,0 +1,122 @@
+"""The figures that follow from a confusion matrix. One that is undefined is None."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True)
+class ClassMetrics:
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    support: int
+    """How many rows are of this class."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Predictions beside the truth. Rows without a label count only in `predicted_counts`."""
+
+    rows: int
+    labels: list[str]
+    confusion_matrix: list[list[int]] | None
+    """A row for each actual class and a column for each predicted one, in the order of `labels`."""
+    undecided: list[int]
+    """For each actual class, the rows that have no prediction. Metrics leave them out."""
+    predicted_counts: dict[str, int]
+    log_loss: float | None
+    roc_auc: float | None
+    """With more than two classes, the mean of each against the rest."""
+
+    @cached_property
+    def compared_rows(self) -> int:
+        return sum(self._actual_totals)
+
+    @property
+    def unlabelled_rows(self) -> int:
+        return self.rows - self.compared_rows - sum(self.undecided)
+
+    @property
+    def correct_rows(self) -> int:
+        return sum(self._hits)
+
+    @property
+    def coverage(self) -> float | None:
+        """The share of rows that have a prediction."""
+        return _ratio(sum(self.predicted_counts.values()), self.rows)
+
+    @property
+    def accuracy(self) -> float | None:
+        return _ratio(self.correct_rows, self.compared_rows)
+
+    @property
+    def baseline_label(self) -> str | None:
+        """The commonest actual class."""
+        totals = self._actual_totals
+        return self.labels[totals.index(max(totals))] if self.compared_rows else None
+
+    @property
+    def baseline_accuracy(self) -> float | None:
+        return _ratio(max(self._actual_totals, default=0), self.compared_rows)
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        return _mean(metrics.recall for metrics in self.per_class.values())
+
+    @property
+    def macro_f1(self) -> float | None:
+        return _mean(metrics.f1 for metrics in self.per_class.values())
+
+    @property
+    def kappa(self) -> float | None:
+        size = self.compared_rows
+        chance = sum(
+            a * p for a, p in zip(self._actual_totals, self._predicted_totals, strict=True)
+        )
+        return _ratio(self.correct_rows * size - chance, size * size - chance)
+
+    @cached_property
+    def per_class(self) -> dict[str, ClassMetrics]:
+        totals = zip(self._hits, self._actual_totals, self._predicted_totals, strict=True)
+        return {
+            label: ClassMetrics(
+                _ratio(hits, predicted),
+                _ratio(hits, actual),
+                _ratio(2 * hits, actual + predicted),
+                actual,
+            )
+            for label, (hits, actual, predicted) in zip(self.labels, totals, strict=False)
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        names = (
+            "rows unlabelled_rows labels confusion_matrix undecided predicted_counts coverage "
+            "accuracy baseline_accuracy baseline_label balanced_accuracy macro_f1 kappa log_loss "
+            "roc_auc"
+        )
+        per_class = {label: asdict(metrics) for label, metrics in self.per_class.items()}
+        return {name: getattr(self, name) for name in names.split()} | {"per_class": per_class}
+
+    @property
+    def _hits(self) -> list[int]:
+        return [row[k] for k, row in enumerate(self.confusion_matrix or ())]
+
+    @cached_property
+    def _actual_totals(self) -> list[int]:
+        return [sum(row) for row in self.confusion_matrix or ()]
+
+    @cached_property
+    def _predicted_totals(self) -> list[int]:
+        return [sum(column) for column in zip(*self.confusion_matrix or (), strict=True)]
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    defined = [value for value in values if value is not None]
+    return _ratio(sum(defined), len(defined))

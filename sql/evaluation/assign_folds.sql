@@ -1,0 +1,21 @@
+{# The labelled rows with bayesdb_fold, from 1. Each class is shuffled and dealt out in turn.
+   Given `copies`, rows that agree in those values are dealt as one. #}
+WITH hands AS (
+    SELECT
+        {{ columns }},
+{% if copies %}
+        min(bayesdb_class) OVER copies AS bayesdb_class,
+        min(bayesdb_shuffle) OVER copies AS bayesdb_shuffle
+    FROM {{ source }}
+    WINDOW copies AS (PARTITION BY {{ copies }})
+{% else %}
+        bayesdb_class,
+        bayesdb_shuffle
+    FROM {{ source }}
+{% endif %}
+)
+SELECT
+    {{ columns }},
+    CAST((dense_rank() OVER (ORDER BY bayesdb_class, bayesdb_shuffle) - 1) % {{ folds }} + 1 AS INTEGER)
+        AS bayesdb_fold
+FROM hands
