@@ -1,0 +1,10 @@
+"""The `bayesdb` command: options, calls to the API, and terminal display."""
+
+import gc
+
+
+def main() -> None:
+    gc.disable()  # collecting during imports is a third of start-up; `Session.open` resumes it
+    from bayesdb.cli.commands import app
+
+    app(prog_name="bayesdb")

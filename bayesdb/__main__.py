@@ -1,0 +1,3 @@
+from bayesdb.cli import main
+
+main()

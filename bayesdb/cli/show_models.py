@@ -1,0 +1,96 @@
+"""What training, classifying and cross-validating print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from bayesdb.cli.show_metrics import evaluation_lines, percent
+from bayesdb.cli.terminal import bold, count, paragraph
+
+if TYPE_CHECKING:
+    from bayesdb.evaluation.classification import Classification
+    from bayesdb.evaluation.cross_validation import CrossValidation
+    from bayesdb.model.definition import Model
+
+_KINDS = {"category": "categories", "number": "numbers", "date": "dates", "text": "text"}
+_MOST_NAMES = 20
+
+
+def trained_lines(model: Model) -> Iterator[str]:
+    classes = count(len(model.label.classes), "class", "classes")
+    yield from _title(f"Learnt to predict {_label(model)}, which has {classes}.")
+    yield from _model(model, f"Model {model.name}")
+
+
+def classification_lines(result: Classification, output: str | None) -> Iterator[str]:
+    rows = count(result.rows, "row")
+    yield from _title(f"Predicted {_label(result.model)} for {rows} of {result.source}.")
+    yield from _model(result.model, f"Model {result.model.name}")
+    yield ""
+    yield from evaluation_lines(result)
+    yield ""
+    if "category" in result.model.training.kinds.values():
+        unseen = result.unseen_values
+        where = (
+            f" ({names(f'{n:,} in {column}' for column, n in unseen.items())})" if unseen else ""
+        )
+        yield from paragraph(f"Values unseen in training: {sum(unseen.values()):,}{where}.")
+    for note in result.notes:
+        yield from paragraph(note)
+    also = f" and in the file {output}" if output else ""
+    yield from paragraph(f"Results are in the table {result.table}{also}.")
+
+
+def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
+    folds = len(result.fold_accuracies)
+    yield from _title(
+        f"Cross-validated {_label(result.model)} in {folds} folds, seed {result.seed}."
+    )
+    yield from _model(result.model, "Models")
+    yield ""
+    yield from paragraph(f"Accuracy by fold: {' '.join(map(percent, result.fold_accuracies))}")
+    yield from _title(
+        f"Mean {percent(result.mean_accuracy)}, "
+        f"standard deviation {100 * result.std_accuracy:.1f} points. All folds together:"
+    )
+    yield ""
+    yield from evaluation_lines(result)
+    if result.table:
+        yield ""
+        for line in (*result.notes, f"Out-of-fold predictions are in the table {result.table}."):
+            yield from paragraph(line)
+
+
+def names(items: Iterable[str]) -> str:
+    every = list(items)
+    more = f" and {len(every) - _MOST_NAMES:,} more" if every[_MOST_NAMES:] else ""
+    return ", ".join(every[:_MOST_NAMES]) + more
+
+
+def _title(text: str) -> Iterator[str]:
+    return map(bold, paragraph(text))
+
+
+def _label(model: Model) -> str:
+    return model.label.column + (" (guessed to be the label)" if model.label.guessed else "")
+
+
+def _model(model: Model, lead: str) -> Iterator[str]:
+    training = model.training
+    weighted = f", weighted by {training.weight}" if training.weight else ""
+    skipped = training.unlabelled_rows
+    yield from paragraph(
+        f"{lead}: method {model.method}, from {count(training.rows, 'row')} of {training.source}"
+        f"{weighted}{f', leaving out {skipped:,} without a label' if skipped else ''}."
+    )
+    groups = {
+        title: [name for name, its in training.kinds.items() if its == kind]
+        for kind, title in _KINDS.items()
+    }
+    groups["left out"] = [f"{name} ({why})" for name, why in training.left_out.items()]
+    for title, columns in groups.items():
+        if columns:
+            yield from paragraph(f"  {title + ':':<12}{names(columns)}", " " * 14)
+    for note in training.notes:
+        yield from paragraph(f"  {note}", "  ")

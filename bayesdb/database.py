@@ -1,0 +1,238 @@
+"""The Python API. Each method is one command, and takes its options as keywords."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from bayesdb import catalog
+from bayesdb.engines import open_engine
+from bayesdb.engines.base import Engine
+from bayesdb.errors import UsageError
+from bayesdb.evaluation.classification import Classification, ResultOptions, classify
+from bayesdb.files.options import ReadOptions
+from bayesdb.model.counts import Counts
+from bayesdb.model.definition import Model
+from bayesdb.model.store import LATEST, ModelStore
+from bayesdb.rows import Rows
+from bayesdb.scoring.results import ResultStore
+from bayesdb.sources import open_source, results_name
+from bayesdb.training.options import TrainingOptions
+from bayesdb.training.trainer import train
+
+if TYPE_CHECKING:
+    from bayesdb.evaluation.cross_validation import CrossValidation
+    from bayesdb.evaluation.metrics import Evaluation
+    from bayesdb.files.loading import LoadedTable
+    from bayesdb.scoring.predictor import Given, Predictor
+
+T = TypeVar("T")
+File = str | os.PathLike[str]
+
+
+def connect(
+    db: File | None = None,
+    *,
+    read_only: bool = False,
+    create: bool = True,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Database:
+    """Opens a DuckDB file, ":memory:" or a URL; by default $BAYESDB_DB, else bayes.duckdb."""
+    target = os.fspath(db) if db else os.environ.get("BAYESDB_DB") or "bayes.duckdb"
+    return Database(open_engine(target, read_only, create, threads, memory_limit))
+
+
+class Database:
+    """Wherever a method takes rows, they are a table, a view, a SELECT, a file or a data frame."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def load(
+        self,
+        *sources: object,
+        table: str | None = None,
+        append: bool = False,
+        replace: bool = False,
+        documents: bool = False,
+        **options: Any,
+    ) -> list[LoadedTable]:
+        """Makes tables of files, folders or data frames; of ./data if none is given."""
+        from bayesdb.files.loading import load
+
+        with self.engine.workspace():
+            return load(
+                self.engine,
+                sources,
+                table=table,
+                append=append,
+                replace=replace,
+                documents=documents,
+                options=ReadOptions(**options),
+            )
+
+    def train(
+        self,
+        table: object = "train",
+        *,
+        model: str | None = None,
+        replace: bool = False,
+        **options: Any,
+    ) -> Model:
+        """Trains a model and keeps it, as `latest` and under the name `model`."""
+        engine, store = self.engine, ModelStore(self.engine)
+        reading = _take(ReadOptions, options)
+        training = TrainingOptions(**options)
+        store.check_name(model, replace)
+        with engine.workspace():
+            source = open_source(engine, table, reading)
+            with engine.transaction():
+                return store.save(*train(engine, source, training), model)
+
+    def classify(
+        self,
+        table: object,
+        *,
+        train: object = None,
+        model: str | None = None,
+        into: str | None = None,
+        **options: Any,
+    ) -> Classification:
+        """Scores rows with a stored `model`, or else with one trained afresh on `train`."""
+        engine, results = self.engine, _take(ResultOptions, options)
+        if results.output:
+            from bayesdb.files.writing import check_output
+
+            check_output(results.output)
+        reading = _take(ReadOptions, options)
+        with engine.workspace():
+            reads = ["train" if train is None and model is None else train, table]
+            target = ResultStore(engine).target(into or results_name(engine, table), reads)
+            source = open_source(engine, table, reading)
+            with self._model(model, reads[0], reading, options) as (fitted, counts):
+                return classify(engine, fitted, counts, source, target, results)
+
+    def cross_validate(
+        self,
+        table: object = "train",
+        *,
+        folds: int = 10,
+        seed: int = 0,
+        into: str | None = None,
+        **options: Any,
+    ) -> CrossValidation:
+        """Measures how well training does on rows that it has not seen."""
+        from bayesdb.evaluation.cross_validation import cross_validate
+
+        engine, reading = self.engine, _take(ReadOptions, options)
+        training = TrainingOptions(**options)
+        target = ResultStore(engine).target(into, [table]) if into else None
+        with engine.workspace():
+            source = open_source(engine, table, reading)
+            with engine.transaction():
+                return cross_validate(engine, source, training, folds, seed, target)
+
+    def evaluate(
+        self,
+        table: object = None,
+        *,
+        actual: File | None = None,
+        predicted: File | None = None,
+        **options: Any,
+    ) -> Evaluation:
+        """Measures stored results, two columns of `table`, or without it two label files."""
+        from bayesdb.evaluation.evaluate import evaluate
+
+        engine, reading = self.engine, ReadOptions(**options)
+        with engine.workspace():
+            source = None if table is None else open_source(engine, table, reading)
+            return evaluate(engine, source, actual, predicted, reading.encoding)
+
+    def predict(self, rows: Sequence[Given], **options: Any) -> list[str]:
+        """The class of each row: a line of text, values in column order, or a dict."""
+        with self.predictor(**options) as predictor:
+            return predictor.predict([rows] if isinstance(rows, str) else rows).classes
+
+    @contextmanager
+    def predictor(
+        self, *, model: str | None = None, train: object = None, **options: Any
+    ) -> Iterator[Predictor]:
+        """For many calls of `predict` that share the work of reading the model."""
+        from bayesdb.scoring.predictor import Predictor
+
+        model = LATEST if model is None and train is None else model
+        with self.engine.workspace():
+            with self._model(model, train, _take(ReadOptions, options), options) as trained:
+                predictor = Predictor(self.engine, *trained)
+            yield predictor
+
+    def query(self, sql: str, *, limit: int | None = None) -> Rows:
+        """The rows of one SELECT, or the first `limit` of them."""
+        with self.engine.cursor(self.engine.check_select(sql)) as cursor:
+            rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
+            complete = limit is None or len(rows) <= limit
+            return Rows(list(cursor.keys()), [tuple(row) for row in rows[:limit]], complete)
+
+    def save_query(self, sql: str, output: File) -> int:
+        """Writes the rows of one SELECT to a file, and returns how many there were."""
+        from bayesdb.files.writing import write
+
+        with self.engine.workspace():
+            return write(self.engine, self.engine.check_select(sql), output)
+
+    def drop(
+        self, name: str | None = None, *, table: str | None = None, model: str | None = None
+    ) -> tuple[str, str]:
+        """Drops one table or model. Returns which of the two it was, and its name."""
+        if [name, table, model].count(None) != 2:
+            raise UsageError("Give one name to drop, alone or after --table or --model.")
+        if name is not None:
+            return catalog.drop_either(self.engine, name)
+        if table is not None:
+            return "table", catalog.drop_table(self.engine, table)
+        return "model", ModelStore(self.engine).drop(str(model))
+
+    @contextmanager
+    def _model(
+        self, name: str | None, rows: object, reading: ReadOptions, options: dict[str, Any]
+    ) -> Iterator[tuple[Model, Counts]]:
+        """A transaction, with a stored model or else one that is trained and stored in it."""
+        engine, store = self.engine, ModelStore(self.engine)
+        training = TrainingOptions(**options)
+        if name is None:
+            store.check_format()
+            source = open_source(engine, rows, reading)
+            with engine.transaction():
+                model, counts = train(engine, source, training)
+                yield store.save(model, counts), counts
+            return
+        if given := [*training.given(), *(["--train"] if rows is not None else [])]:
+            raise UsageError(
+                f"{given[0]} is for training, but a stored model is trained already. "
+                f"Leave out {given[0]}, or train afresh with --train."
+            )
+        with engine.transaction():
+            yield store.load(name)
+
+    def list(self) -> catalog.Listing:
+        """The tables and models."""
+        return catalog.list_contents(self.engine)
+
+
+def _take(kind: type[T], options: dict[str, Any]) -> T:
+    """Moves the keywords that belong to one dataclass out of `options`."""
+    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
+    return kind(**{name: options.pop(name) for name in names if name in options})
