@@ -5,6 +5,12 @@ from bayesdb.engines.sql import ROW, Column, Family, Name, Sql
 from bayesdb.errors import DataError, listed, quoted
 
 
+def filled_columns(engine: DuckEngine, table: Name) -> list[Column]:
+    """The columns that hold a value. The others' types are still open."""
+    [counts] = engine.rows(engine.sql("SELECT count(COLUMNS(*)) FROM {}", table))
+    return [column for column, count in zip(engine.columns(table), counts, strict=True) if count]
+
+
 def append_rows(engine: DuckEngine, staged: Name, table: Name, origin: str) -> None:
     old = {column.name.lower(): column for column in engine.columns(table)}
     new = {column.name.lower(): column for column in engine.columns(staged)}

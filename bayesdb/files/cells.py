@@ -66,9 +66,9 @@ class Reader:
         if not module and path.is_file():
             return path
         copy = self.new_file()
-        with importlib.import_module(module or "io").open(path, "rb") as file:
-            with copy.open("wb") as out:
-                shutil.copyfileobj(file, out)
+        opener = importlib.import_module(module or "io")
+        with opener.open(path, "rb") as file, copy.open("wb") as out:
+            shutil.copyfileobj(file, out, 2**20)
         return copy
 
     def open_text(self, path: Path) -> TextIO:
@@ -96,18 +96,18 @@ class Reader:
         check_width(width, origin)
         path = self.new_file()
         with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\r\n")
+            writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
+            writer.writerow(range(width))  # DuckDB takes the first line break for the row's end
             longest = max(map(writer.writerow, rows), default=0)
         if longest > MAX_ROW_BYTES:
             raise too_long(origin)
-        return self.csv_query(path, width, newline="\\r\\n", line_bytes=4 * longest)
+        return self.csv_query(path, width, header=True, line_bytes=4 * longest)
 
     def csv_query(
         self,
         path: Path,
         width: int,
         *,
-        newline: str,
         delimiter: str = ",",
         quote: str = '"',
         header: bool = False,
@@ -117,7 +117,6 @@ class Reader:
             "files/read_csv",
             path=literal_path(path),
             slots=slots(width),
-            newline=newline,
             delimiter=delimiter,
             quote=quote,
             header=header,
@@ -176,7 +175,7 @@ def too_long(origin: str) -> DataError:
 def check_width(width: int, origin: str) -> None:
     if width > MAX_COLUMNS:
         raise DataError(
-            f"{origin} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Leave some out."
+            f"{origin} has over {MAX_COLUMNS:,} columns, which is the limit. Leave some out."
         )
 
 

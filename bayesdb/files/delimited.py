@@ -12,7 +12,7 @@ from bayesdb.engines.sql import Sql
 from bayesdb.errors import DataError, listed, quoted
 from bayesdb.files.cells import Cells, Reader, bounded_lines, file_errors, slots, too_long
 from bayesdb.files.dialect import Dialect, find_delimiter, has_stray_quotes, is_padded
-from bayesdb.files.header import find_header, is_blank
+from bayesdb.files.header import Header, find_header, is_blank
 from bayesdb.files.options import DELIMITERS, SPACES, WHOLE_LINES
 
 _SAMPLE_LINES = 300
@@ -28,9 +28,10 @@ def read(reader: Reader, path: Path, origin: str) -> Cells:
     if delimiter == "\t" and _quotes_are_text(reader, path, origin, lines, skipped):
         dialect = replace(dialect, quoted=False)
     sample = list(dialect.rows(lines))
-    header = find_header([row for _, row in sample], reader, origin)
+    [(_, last)] = dialect.rows([_last_line(reader, path)])
+    header = find_header([row for _, row in sample], last, reader, origin)
     ends = [0, *(end for end, _ in sample)]
-    body = _Body(reader, path, origin, dialect, header.names, skipped + ends[header.first_data_row])
+    body = _Body(reader, path, origin, dialect, header, skipped + ends[header.first_data_row])
 
     notes = [_DESCRIPTIONS.get(delimiter, f"separated by {quoted(delimiter)}")]
     notes = (notes if len(header.names) > 1 else []) + header.notes
@@ -43,13 +44,9 @@ def read(reader: Reader, path: Path, origin: str) -> Cells:
         delimiter=delimiter,
         padded=dialect.padded,
     )
-    if _needs_python(dialect, "".join(lines)):
+    if header.ends_in_total or _needs_python(dialect, "".join(lines)):
         return cells(query=body.parsed_by_python())
-    newline = re.search(r"\r\n|\r|$", lines[ends[header.start + 1] - 1].replace("\n\r", ""))
-    return cells(
-        query=body.parsed_by_duckdb(newline[0] if newline and newline[0] else "\n"),
-        reparse=body.parsed_by_python,
-    )
+    return cells(query=body.parsed_by_duckdb(), reparse=body.parsed_by_python)
 
 
 @dataclass(frozen=True)
@@ -60,33 +57,33 @@ class _Body:
     path: Path
     origin: str
     dialect: Dialect
-    names: list[str]
+    header: Header
     lines_above: int
 
-    def parsed_by_duckdb(self, newline: str) -> Sql:
+    def parsed_by_duckdb(self) -> Sql:
         path, header = self.path, self.lines_above == 1
         if self.reader.options.encoding or self.lines_above > 1:
             path, header = self.reader.as_utf8(path, self.lines_above), False
         query = self.reader.csv_query(
             path,
-            len(self.names),
-            newline=newline.encode("unicode_escape").decode(),
+            len(self.header.names),
             delimiter=self.dialect.delimiter,
             quote='"' if self.dialect.quoted else "",
             header=header,
         )
         return self.reader.engine.render(
-            "files/filled_rows", cells=query, slots=slots(len(self.names))
+            "files/filled_rows", cells=query, slots=slots(len(self.header.names))
         )
 
     def parsed_by_python(self) -> Sql:
         with file_errors(self.origin):
-            return self.reader.spool(self._checked_rows(), len(self.names), self.origin)
+            rows = self.header.without_total(self._checked_rows())
+            return self.reader.spool(rows, len(self.header.names), self.origin)
 
     def _checked_rows(self) -> Iterator[list[str]]:
         """Rows of the table's width. Only empty values beyond the last name may come and go."""
-        width = len(self.names)
-        named = max((n for n, name in enumerate(self.names, 1) if name), default=width)
+        width = len(self.header.names)
+        named = max((n for n, name in enumerate(self.header.names, 1) if name), default=width)
         line = self.lines_above + 1
         with self.reader.open_text(self.path) as file:
             lines = islice(bounded_lines(file, self.origin), self.lines_above, None)
@@ -110,7 +107,7 @@ class _Body:
     def _ragged(self, line: int, row: list[str]) -> DataError:
         return DataError(
             f"Line {line:,} of {self.origin} has {len(row)} value{'s' * (len(row) != 1)} "
-            f"({listed(row, 4)}), but the table starts with {len(self.names)}. Correct the line "
+            f"({listed(row, 4)}), but the table starts with {len(self.header.names)}. Correct the line "
             "(a value that holds the separator needs quotes), or give --delimiter or --skip."
         )
 
@@ -123,7 +120,7 @@ def _first_lines(reader: Reader, path: Path, origin: str) -> tuple[int, list[str
         for line in islice(bounded_lines(file, origin), skipped, skipped + _SAMPLE_LINES):
             lines.append(line)
             size += len(line)
-            if size > _SAMPLE_CHARACTERS and len(lines) > 20 or size > 64 * _SAMPLE_CHARACTERS:
+            if (size > _SAMPLE_CHARACTERS and len(lines) > 20) or size > 64 * _SAMPLE_CHARACTERS:
                 break
     if lines and "\0" in lines[0]:
         raise DataError(
@@ -133,6 +130,15 @@ def _first_lines(reader: Reader, path: Path, origin: str) -> tuple[int, list[str
     if lines and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?[,;\t]*\s*', lines[0], re.I)):
         return skipped + 1, lines[1:], declared[1] if delimiter is None else delimiter
     return skipped, lines, delimiter
+
+
+def _last_line(reader: Reader, path: Path) -> str:
+    """The last line that holds a word or a number, if it is near the end."""
+    with path.open("rb") as file:
+        start = file.read(4)  # with any byte-order mark
+        file.seek(max(4, (path.stat().st_size - 2**16) // 4 * 4))
+        text = (start + file.read()).decode(reader.options.encoding or "utf-8", "ignore")
+    return next((line for line in re.split(r"[\r\n]", text)[::-1] if re.search(r"\w", line)), "")
 
 
 def _quotes_are_text(reader: Reader, path: Path, origin: str, lines: list[str], skip: int) -> bool:

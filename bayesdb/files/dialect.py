@@ -59,7 +59,8 @@ def find_delimiter(lines: Sequence[str]) -> str:
     spaced, _ = _fit(lines, SPACES)
     if spaced == 1 and (" " not in text if is_in_first else f"{best} " not in text):
         return SPACES
-    if is_in_first or (share >= 0.5 and not is_one_name):
+    is_title = share > 0.6 and round((1 - share) * sum(map(bool, map(str.strip, lines)))) == 1
+    if is_in_first or is_title or (share >= 0.5 and not is_one_name):
         return best
     if spaced >= 0.6 and not is_one_name and _holds_table(lines):
         return SPACES

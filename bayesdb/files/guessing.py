@@ -13,7 +13,14 @@ from bayesdb.engines.sql import Name, Sql
 from bayesdb.errors import DataError, listed, quoted
 from bayesdb.files.cells import TEXT
 from bayesdb.files.options import DATE_ORDERS, MISSING_MARKERS, ReadOptions
-from bayesdb.files.spellings import LIKE_NUMBER_OR_DATE, PRINTED_DOUBLE, Spelling, spellings_of
+from bayesdb.files.spellings import (
+    LIKE_NUMBER_OR_DATE,
+    NARROW,
+    PRINTED_DOUBLE,
+    WIDE,
+    Spelling,
+    spellings_of,
+)
 
 MISFIT = "bayesdb: a cell does not fit its column"
 """The error that the converting query raises."""
@@ -43,6 +50,10 @@ class Guess:
             elif cell and cell.strip():
                 self.markers.add(cell.strip())
         self.spellings = self._fitting() if self.values else [NO_VALUES]
+
+    @property
+    def words(self) -> list[str]:
+        return [value for value in self.values if not LIKE_NUMBER_OR_DATE.fullmatch(value)]
 
     @property
     def telling_value(self) -> str | None:
@@ -130,14 +141,25 @@ def conversion(engine: DuckEngine, slot: Name, spelling: Spelling) -> Sql:
     """A cell's value, or NULL if it is not spelt this way."""
     if spelling is NO_VALUES:
         return Sql("NULL")
+    cell = engine.sql("translate({}, {}, {})", slot, WIDE, NARROW) if spelling.is_wide else slot
     return engine.render(
         "files/converted",
-        cell=slot,
+        cell=cell,
         spelling=spelling,
-        plain=engine.sql(spelling.plain, slot),
+        plain=engine.sql(spelling.plain, cell),
         type=Sql(spelling.type),
         printed_double=PRINTED_DOUBLE,
     )
+
+
+def check_single_header(guesses: Sequence[Guess], origin: str) -> None:
+    """Files that were pasted together keep their headers, which would turn numbers into text."""
+    named = [guess for guess in guesses if guess.name in guess.values]
+    if len(named) > 1 and any(g.words == [g.name] and len(g.values) > 2 for g in named):
+        raise DataError(
+            f"{origin} repeats its header ({listed((g.name for g in named), 3)}) among its rows. "
+            "Remove the repeats, or load the separate files with one --table."
+        )
 
 
 def notes_on(guesses: Sequence[Guess], chosen: Sequence[Spelling | None]) -> list[str]:
@@ -148,7 +170,7 @@ def notes_on(guesses: Sequence[Guess], chosen: Sequence[Spelling | None]) -> lis
             markers |= guess.markers
             continue
         markers |= guess.markers & ({"?"} if guess.options.missing is None else set())
-        words = [value for value in guess.values if not LIKE_NUMBER_OR_DATE.fullmatch(value)]
+        words = guess.words
         if 0 < 10 * len(words) <= len(guess.values):
             notes.append(f"{quoted(guess.name)} is text because of {quoted(words[0], 30)}")
     if markers:

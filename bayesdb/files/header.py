@@ -1,8 +1,8 @@
-"""Where a table starts among the first rows of a file or sheet, and whether it names columns."""
+"""Where the data starts and ends in a file or sheet, and whether a row names its columns."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import median_high
@@ -15,39 +15,63 @@ from bayesdb.files.spellings import LIKE_NUMBER_OR_DATE
 Row = Sequence[str]
 
 USUAL_NAMES = frozenset(
-    "actual category class comment content description id label message name predicted "
-    "prediction review sentence sentiment target text title type value 标签 类别 文本".split()
+    [
+        "actual",
+        "category",
+        "class",
+        "comment",
+        "content",
+        "description",
+        "id",
+        "label",
+        "message",
+        "name",
+        "predicted",
+        "prediction",
+        "review",
+        "sentence",
+        "sentiment",
+        "target",
+        "text",
+        "title",
+        "type",
+        "value",
+        "标签",
+        "类别",
+        "文本",
+    ]
 )
 _COMMENT = ("#", "%", "//", "|")
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|合计|总计|合計):?")
 _MOST_TITLES = 30
 _ROWS_JUDGED = 300
 
 
 @dataclass(frozen=True)
 class Header:
-    start: int
-    """How many rows lie above the table."""
-    present: bool
     names: list[str]
+    """Empty strings if the table has no header."""
+    first_data_row: int
+    ends_in_total: bool
     notes: list[str]
 
-    @property
-    def first_data_row(self) -> int:
-        return self.start + self.present
+    def without_total(self, rows: Iterable[Row]) -> Iterable[Row]:
+        return (row for row, _ in pairwise(rows)) if self.ends_in_total else rows
 
 
 def is_blank(row: Row) -> bool:
     return not any(map(str.strip, row))
 
 
-def find_header(rows: Sequence[Row], reader: Reader, origin: str) -> Header:
-    """Judges the rows that are left after --skip."""
+def find_header(rows: Sequence[Row], last: Row, reader: Reader, origin: str) -> Header:
+    """Judges the first rows that are left after --skip, and the last row."""
     filled = [index for index, row in enumerate(rows) if not is_blank(row)]
     if not filled:
         raise DataError(f"{origin} has no rows. Check the file, and --skip if you gave it.")
     check_width(max(map(len, rows)), origin)
     table = [[cell.strip() for cell in rows[index]] for index in filled[:_ROWS_JUDGED]]
-    titles = _count_titles(table, filled, reader) if reader.options.skip is None else 0
+    may_skip = reader.options.skip is None
+    titles = _count_titles(table, filled, reader) if may_skip else 0
     first, *body = table[titles:]
     present = reader.options.header
     if present is None:
@@ -63,7 +87,42 @@ def find_header(rows: Sequence[Row], reader: Reader, origin: str) -> Header:
     if titles > 2:
         notes = [f"skipped {titles} title rows"]
     notes.append("header" if present else "no header")
-    return Header(filled[titles], present, first if present else [""] * len(first), notes)
+    if not present:
+        return Header([""] * len(first), filled[titles], False, notes)
+    last = [cell.strip() for cell in last]
+    if has_units := may_skip and len(body) > 2 and _is_units(body[0], body[1:]):
+        notes.append(f"skipped the row of units ({listed(filter(None, body.pop(0)), 3)})")
+    if has_total := may_skip and _is_total(last, body[:-1]):
+        notes.append(f"skipped the last row, {quoted(next(filter(None, last)))}")
+    return Header(first, filled[titles + has_units] + 1, has_total, notes)
+
+
+def _is_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row holds only such words as kg, and only above numbers."""
+    cells = [(cell, values) for cell, *values in zip_longest(row, *below, fillvalue="") if cell]
+    return any(cell.lower() not in MISSING_MARKERS for cell, _ in cells) and all(
+        cell.lower() in MISSING_MARKERS
+        or (re.fullmatch(r"\(.*\)|\[.*\]", cell) and not any(v.startswith(cell[0]) for v in values))
+        or (not re.match(r"\W*\d", cell) and _are_numbers(values))
+        for cell, values in cells
+    )
+
+
+def _is_total(row: Row, above: Sequence[Row]) -> bool:
+    """Whether a row is "Total" and sums, with gaps or a word where the other rows have none."""
+    word, *sums = [*filter(None, row)] or [""]
+    if not (_TOTAL.fullmatch(word) and sums and _are_numbers(sums) and above):
+        return False
+    columns = list(zip_longest(row, *above, fillvalue=""))
+    return all(word not in values for _, *values in columns) and any(
+        _are_numbers(values) if cell == word else not cell and all(values)
+        for cell, *values in columns
+    )
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    values = [cell for cell in cells if cell.lower() not in MISSING_MARKERS]
+    return bool(values) and all(map(LIKE_NUMBER_OR_DATE.fullmatch, values))
 
 
 def _count_titles(table: list[list[str]], positions: list[int], reader: Reader) -> int:
@@ -90,20 +149,23 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
     names = [cell.lower() for cell in first if cell]
     if names == [name.lower() for name in reader.options.columns or ()][: len(names)]:
         return True
-    is_numbered = _is_numbering(first) and not any(map(_is_numbering, body[:3]))
-    words_over_numbers = like_data = unlike_data = 0
-    chance_if_data = 1.0
+    start = _start_of_run(first)
+    is_numbered = start is not None and (start <= 1 or 1900 <= start <= 2100)
+    is_numbered &= all(_start_of_run(row) is None for row in body[:1])
+    words_over_numbers = like_data = recurring_words = unlike_data = 0
+    chance_if_data, copies = 1.0, min(body.count(first), len(body) // 4)
     for cell, *below in zip_longest(first, *body, fillvalue=""):
         values = Counter(value.lower() for value in below if value.lower() not in missing)
         if cell.lower() in missing:
             continue
         is_number = bool(LIKE_NUMBER_OR_DATE.fullmatch(cell))
         numbers = sum(n for value, n in values.items() if LIKE_NUMBER_OR_DATE.fullmatch(value))
-        over_numbers = numbers > 0.8 * values.total()
-        if over_numbers and not is_number:
+        over_numbers = numbers > 0.7 * values.total()
+        if over_numbers and not is_number and values[cell.lower()] <= copies:
             words_over_numbers += 1
         elif cell.lower() in values or (is_number and not is_numbered and (numbers or not values)):
             like_data += 1
+            recurring_words += not is_number
         elif not over_numbers:
             # Good and Turing: a new value is about as likely as one that was seen just once.
             chance = (sum(n == 1 for n in values.values()) + 1) / (values.total() + 1)
@@ -113,16 +175,17 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
         return True if words_over_numbers + unlike_data >= like_data or is_numbered else None
     is_unlikely = chance_if_data < 0.1 and len(body) > 3
     if like_data and like_data >= unlike_data and not is_numbered:
-        has_names = is_unlikely and chance_if_data < 0.01 and USUAL_NAMES.intersection(names)
-        return None if has_names else False
+        if recurring_words or not is_unlikely:
+            return False
+        # Numbers such as wavelengths can be names too.
+        return True if USUAL_NAMES.intersection(names) else None if chance_if_data < 0.02 else False
     if is_unlikely or USUAL_NAMES.intersection(names) or reader.is_known(names):
         return True
     return False if like_data == len(names) else None
 
 
-def _is_numbering(row: Row) -> bool:
-    """Whether a row's numbers run on as column names do: 0, 1, 2 or 2019, 2020."""
+def _start_of_run(row: Row) -> int | None:
+    """The first of a row's numbers, if they run on as names do: 0, 1, 2 or 2019, 2020."""
     numbers = [int(cell) for cell in row if re.fullmatch(r"[0-9]{1,4}", cell)]
-    if len(numbers) < 2 or any(after != before + 1 for before, after in pairwise(numbers)):
-        return False
-    return 1900 <= numbers[0] <= 2100 or (numbers[0] <= 1 and len(numbers) > 2)
+    is_run = all(after == before + 1 for before, after in pairwise(numbers))
+    return numbers[0] if numbers and is_run and len(numbers) > 1 + (numbers[0] < 1900) else None

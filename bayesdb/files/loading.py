@@ -9,7 +9,7 @@ from bayesdb.engines.base import Table
 from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import PREFIX, ROW, Column, Name, Sql
 from bayesdb.errors import DatabaseError, DataError, UsageError, quoted
-from bayesdb.files.appending import append_rows
+from bayesdb.files.appending import append_rows, filled_columns
 from bayesdb.files.cells import Reader, file_errors
 from bayesdb.files.options import ReadOptions
 from bayesdb.files.reading import Reading
@@ -108,7 +108,7 @@ def _size(source: Source) -> int:
 
 def _plan(reader: Reader, source: Source, existing: Table | None, append: bool) -> _Job:
     if existing and append:
-        reading = Reading(reader, source, _data_columns(reader.engine, existing.name))
+        reading = Reading(reader, source, filled_columns(reader.engine, existing.name))
         return _Job(reading, reader.engine.scratch_name("file"), True, existing.name)
     return _Job(Reading(reader, source), existing.name if existing else Name(source.table))
 

@@ -1,8 +1,5 @@
 """Reads the inputs of one table, in any format, as a query with named and typed columns."""
 
-import importlib
-import shutil
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -13,15 +10,15 @@ import duckdb
 from bayesdb.engines.sql import Column, Family, Name, Sql
 from bayesdb.errors import DatabaseError, DataError, listed, quoted
 from bayesdb.files import guessing, typed
-from bayesdb.files.cells import TEXT, Cells, Reader, distinct_names, file_errors, slots
+from bayesdb.files.cells import Cells, Reader, distinct_names, slots
 from bayesdb.files.guessing import MISFIT, NO_VALUES, Guess
-from bayesdb.files.options import MISSING_MARKERS, format_of
+from bayesdb.files.opening import open_input
+from bayesdb.files.options import MISSING_MARKERS
 from bayesdb.files.sources import Source
 from bayesdb.files.spellings import Spelling
 
 Result = TypeVar("Result")
 
-_MODULES = {"json": "records", "excel": "workbook", "arff": "arff", "parquet": "typed"}
 _SAMPLE_CELLS = 40_000
 
 
@@ -35,7 +32,7 @@ class Reading:
         self._engine, self._options = reader.engine, reader.options
         self._existing: Mapping[str, Column] = {column.name.lower(): column for column in existing}
         self.announce()
-        self._parts = [_open(reader, item) for item in source.inputs]
+        self._parts = [open_input(reader, item) for item in source.inputs]
         self.names = self._names_of(self._parts[0])
         self._slots = slots(len(self.names))
         self._types = self._common_types()
@@ -123,6 +120,7 @@ class Reading:
 
     def _typed_query(self) -> Sql:
         chosen = self._choose()
+        guessing.check_single_header(self._guesses, self.source.origin)
         spellings = {
             guess.slot: spelling for guess, spelling in zip(self._guesses, chosen, strict=True)
         }
@@ -164,27 +162,23 @@ class Reading:
         return list(takewhile(unused.__contains__, reversed(self._slots[1:])))
 
     def _value(self, name: str, slot: Name, spelling: Spelling | None) -> Sql:
-        is_text = not spelling or (spelling is NO_VALUES and not self._existing_family(name))
-        if is_text:
-            text = self._engine.render(
-                "files/text",
-                cell=slot,
-                padded=any(part.padded for part in self._parts),
-                markers=["", "?"] if self._options.missing is None else [""],
-            )
-            if not spelling:
-                return text
-        assert spelling
+        if spelling is None:
+            return self._text(slot)
+        # Markers alone, such as NA, are text, unless they are appended to numbers or dates.
+        is_text = spelling is NO_VALUES and not self._existing_family(name)
         return self._engine.render(
             "files/checked",
             cell=slot,
             value=guessing.conversion(self._engine, slot, spelling),
-            if_missing=text
-            if is_text
-            else self._engine.sql(f"CAST(NULL AS {spelling.type or TEXT})"),
+            if_missing=self._text(slot) if is_text else Sql(f"CAST(NULL AS {spelling.type})"),
             markers=MISSING_MARKERS,
             misfit=MISFIT,
         )
+
+    def _text(self, slot: Name) -> Sql:
+        padded = any(part.padded for part in self._parts)
+        markers = ["", "?"] if self._options.missing is None else [""]
+        return self._engine.render("files/text", cell=slot, padded=padded, markers=markers)
 
     def _reparsing(self, action: Callable[[], Result]) -> Result:
         while True:
@@ -209,28 +203,3 @@ class Reading:
         except DatabaseError:
             return True
         return False
-
-
-def _open(reader: Reader, item: object) -> Cells:
-    if not isinstance(item, Path | str):
-        return typed.read_frame(reader, item)
-    origin = str(item) if isinstance(item, Path) else "standard input"
-    with file_errors(origin):
-        if isinstance(item, str):
-            module, path = "delimited", _copy_stdin(reader)
-        elif item.is_dir():
-            module, path = "documents", item
-        else:
-            module, path = _MODULES.get(format_of(item) or "", "delimited"), reader.unpacked(item)
-        cells: Cells = importlib.import_module(f"bayesdb.files.{module}").read(reader, path, origin)
-    return cells
-
-
-def _copy_stdin(reader: Reader) -> Path:
-    path = reader.new_file()
-    with path.open("wb") as file:
-        if sys.stdin.isatty():
-            file.writelines(takewhile(bytes.strip, sys.stdin.buffer))
-        else:
-            shutil.copyfileobj(sys.stdin.buffer, file)
-    return path

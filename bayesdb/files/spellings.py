@@ -5,23 +5,25 @@ the syntax that `re` and RE2 share.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 
+WIDE, NARROW = "０１２３４５６７８９．－％／：", "0123456789.-%/:"
+
+_NARROWED = str.maketrans(WIDE, NARROW)
 _CURRENCY = "$€£¥￥₹₩₽₺₪"
 _GAP = " \u00a0\u202f"
 _UNIT = re.compile(f"(?:R|US)?[{_CURRENCY}]|%")
 _MONTH_NAME = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}"
 
 LIKE_NUMBER_OR_DATE = re.compile(
-    rf"(?=.*\d)(?:[-+−(){_GAP}{_CURRENCY}%.,'’/:\d年月日]|(?<=\d)[etz]|[ap]m|{_MONTH_NAME})++",
+    rf"(?=.*\d)(?:[-+−(){_GAP}{_CURRENCY}{WIDE}%.,'’/:\d年月日]|(?<=\d)[etz]|[ap]m|{_MONTH_NAME})++",
     re.IGNORECASE,
 )
 """A loose test, which is enough to tell values from column names."""
 
-PRINTED_DOUBLE = r" ?-?(?:0[.,]0*\d{1,17}|%s)(?:[eE]-\d+)?" % "|".join(
-    rf"\d{{{whole}}}[.,]\d{{1,{17 - whole}}}" for whole in range(1, 7)
-)
+_SEVENTEEN_DIGITS = "|".join(rf"\d{{{n}}}[.,]\d{{1,{17 - n}}}" for n in range(1, 7))
+PRINTED_DOUBLE = rf" ?-?(?:0[.,]0*\d{{1,17}}|{_SEVENTEEN_DIGITS})(?:[eE]-\d+)?"
 """A number under a million with at most 17 significant digits, as programs print a double."""
 
 
@@ -38,8 +40,12 @@ class Spelling:
     is_long: bool = False
     """Whether a cell may have more digits than a double is sure to hold."""
     note: str | None = None
+    is_wide: bool = False
+    """Whether cells may have the full-width digits of East Asian keyboards."""
 
-    def fits(self, values: Collection[str]) -> bool:
+    def fits(self, values: Iterable[str]) -> bool:
+        if self.is_wide:
+            values = (value.translate(_NARROWED) for value in values)
         return all(map(re.compile(self.padded_pattern, re.ASCII).fullmatch, values))
 
     @property
@@ -49,7 +55,11 @@ class Spelling:
 
 def spellings_of(values: Collection[str]) -> Iterator[Spelling]:
     """The spellings that are worth trying on these values, the narrowest first."""
-    if not all(re.search(r"[0-9]|(?i:inf)", value) for value in values):
+    if not all(re.search(r"\d|(?i:inf)", value) for value in values):
+        return
+    if re.search(f"[{WIDE}]", "".join(values)):
+        narrowed = [value.translate(_NARROWED) for value in values]
+        yield from (replace(spelling, is_wide=True) for spelling in spellings_of(narrowed))
         return
     # A plus sign before many digits is a telephone number; a leading zero makes a code.
     yield Spelling("BIGINT", r"-?(?:0|[1-9]\d{0,18})|\+(?:0|[1-9]\d{0,5})")

@@ -1,0 +1,42 @@
+"""Reads a folder of texts: each subfolder is a class, and each file in it a document."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from bayesdb.errors import DataError
+from bayesdb.files.cells import MAX_ROW_BYTES, TEXT, Cells, Reader, file_errors, too_long
+from bayesdb.files.sources import in_natural_order
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+
+
+def read(reader: Reader, folder: Path, origin: str) -> Cells:
+    names = (path.relative_to(folder) for path in _files(folder))
+    files = in_natural_order([name for name in names if name.name.lower() not in _SYSTEM_FILES])
+    documents = [name for name in files if len(name.parts) > 1]
+    notes = []
+    if documents and len(files) > len(documents):
+        notes.append(f"left out {len(files) - len(documents):,} outside the class folders")
+    if not files:
+        raise DataError(f"{origin} holds no documents. Put each in the subfolder of its class.")
+    if not documents:
+        notes.append("no subfolders, so no labels")
+    rows = (_row(reader, folder, name) for name in documents or files)
+    return Cells(
+        origin, reader.spool(rows, 3, origin), ["file", "text", "label"], [TEXT] * 3, notes
+    )
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if not path.name.startswith(".") and path.name != "__MACOSX":
+            yield from _files(path) if path.is_dir() else [path] * path.is_file()
+
+
+def _row(reader: Reader, folder: Path, name: Path) -> list[str]:
+    origin = str(folder / name)
+    with file_errors(origin), reader.open_text(folder / name) as file:
+        text = file.read(MAX_ROW_BYTES + 1)
+    if len(text) > MAX_ROW_BYTES:
+        raise too_long(origin)
+    return [name.as_posix(), text, name.parts[0] if len(name.parts) > 1 else ""]
