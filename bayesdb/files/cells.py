@@ -189,7 +189,7 @@ def file_errors(origin: str) -> Iterator[None]:
             f"{origin} is not {getattr(error, 'encoding', 'valid')} text. "
             "Name its encoding with --encoding, such as cp1252, gbk or utf-16."
         ) from error
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, EOFError, csv.Error, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise DataError(
             f"Cannot read {origin}: {cause}. Check the file, and that the disk has room."

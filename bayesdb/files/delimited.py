@@ -107,7 +107,7 @@ class _Body:
     def _ragged(self, line: int, row: list[str]) -> DataError:
         return DataError(
             f"Line {line:,} of {self.origin} has {len(row)} value{'s' * (len(row) != 1)} "
-            f"({listed(row, 4)}), but the table starts with {len(self.header.names)}. Correct the line "
+            f"({listed(row, 4)}), but the table starts with {len(self.header.names)}. Correct it "
             "(a value that holds the separator needs quotes), or give --delimiter or --skip."
         )
 
@@ -145,7 +145,7 @@ def _quotes_are_text(reader: Reader, path: Path, origin: str, lines: list[str], 
     """Tab-separated text is often written without quoting, and a stray quote would merge rows."""
     tabs = [line.count("\t") for line in lines if line.strip()] or [0]
     usual = max(set(tabs), key=tabs.count)
-    start = next((index for index, line in enumerate(lines) if line.count("\t") == usual), 0)
+    start = next((index for index, line in enumerate(lines) if line.count("\t") >= usual), 0)
     with reader.open_text(path) as file:
         if not any('"' in chunk for chunk in iter(lambda: file.read(2**20), "")):
             return False

@@ -27,10 +27,11 @@ class Dialect:
             yield from enumerate(([line.rstrip("\r\n")] for line in lines), 1)
             return
         if self.delimiter == SPACES:
-            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+            lines = map(_single_spaced, lines)
         elif self.padded and strict:
-            closing = re.compile(rf'" +(?={re.escape(self.delimiter)}|\r?$)')
-            lines = (closing.sub('"', line) for line in lines)
+            end = rf"(?={re.escape(self.delimiter)}|\r?$)"
+            with_spaces_after = re.compile(f"({_QUOTED.pattern})(?: +{end})?")
+            lines = (with_spaces_after.sub(r"\1", line) for line in lines)
         parser = csv.reader(
             lines,
             delimiter=self.delimiter,
@@ -80,13 +81,22 @@ def has_stray_quotes(lines: Iterable[str], width: int) -> bool:
     """Whether each line of tab-separated text is a row, though some quotes do not pair up."""
     found = False
     for line in lines:
-        if line.count("\t") < width - 1 and line.strip():
+        if line.strip() and not line.rstrip().count("\t") < width <= line.count("\t") + 1:
             return False
         if '"' in line and not found:
             values = map(str.strip, line.split("\t"))
             found = any(value.startswith('"') and not _QUOTED.fullmatch(value) for value in values)
-            found &= line.count("\t") == width - 1
     return found
+
+
+def _single_spaced(line: str) -> str:
+    """The line without tabs or trailing spaces, except between its quotes."""
+    text = line.rstrip("\r\n")
+    pieces = text.split('"')
+    pieces[::2] = [piece.replace("\t", " ") for piece in pieces[::2]]
+    if len(pieces) % 2:
+        pieces[-1] = pieces[-1].rstrip(" ")
+    return '"'.join(pieces) + line[len(text) :]
 
 
 def _fit(lines: Sequence[str], delimiter: str) -> tuple[float, int]:

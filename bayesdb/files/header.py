@@ -14,35 +14,17 @@ from bayesdb.files.spellings import LIKE_NUMBER_OR_DATE
 
 Row = Sequence[str]
 
-USUAL_NAMES = frozenset(
-    [
-        "actual",
-        "category",
-        "class",
-        "comment",
-        "content",
-        "description",
-        "id",
-        "label",
-        "message",
-        "name",
-        "predicted",
-        "prediction",
-        "review",
-        "sentence",
-        "sentiment",
-        "target",
-        "text",
-        "title",
-        "type",
-        "value",
-        "标签",
-        "类别",
-        "文本",
-    ]
-)
+USUAL_NAMES = {
+    *("actual", "category", "class", "label", "predicted", "prediction", "sentiment", "target"),
+    *("comment", "content", "description", "message", "review", "sentence", "text", "title"),
+    *("id", "name", "type", "value", "标签", "类别", "文本"),
+}
 _COMMENT = ("#", "%", "//", "|")
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|合计|总计|合計):?")
+_UNIT = re.compile(
+    r"(?i)[(\[]\D.*[)\]]|[%$€£¥]|(([kcmµ]?(m|g|l|s|w|hz|pa)[²³23]?|h|min|(year|day|hour)s?|lbs?"
+    r"|°[cf]|usd|eur|gbp|pcs|元|岁)(/|$))+"
+)
 _MOST_TITLES = 30
 _ROWS_JUDGED = 300
 
@@ -98,13 +80,11 @@ def find_header(rows: Sequence[Row], last: Row, reader: Reader, origin: str) -> 
 
 
 def _is_units(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row holds only such words as kg, and only above numbers."""
-    cells = [(cell, values) for cell, *values in zip_longest(row, *below, fillvalue="") if cell]
-    return any(cell.lower() not in MISSING_MARKERS for cell, _ in cells) and all(
-        cell.lower() in MISSING_MARKERS
-        or (re.fullmatch(r"\(.*\)|\[.*\]", cell) and not any(v.startswith(cell[0]) for v in values))
-        or (not re.match(r"\W*\d", cell) and _are_numbers(values))
-        for cell, values in cells
+    """Whether a row holds nothing but such words as kg, above numbers."""
+    columns = zip_longest(row, *below, fillvalue="")
+    filled = [(cell, values) for cell, *values in columns if cell.lower() not in MISSING_MARKERS]
+    return bool(filled) and all(
+        _UNIT.fullmatch(cell) and _are_numbers(values) for cell, values in filled
     )
 
 
@@ -139,7 +119,9 @@ def _count_titles(table: list[list[str]], positions: list[int], reader: Reader) 
             if index == comments or reader.options.header is False:
                 break
             found = _is_header(table[index], table[index + 1 :], reader)
-            return index if found or (found is None and reader.options.header) else comments
+            if found is None:  # a header may leave its first column unnamed; a title starts there
+                found = bool(reader.options.header and table[comments][0])
+            return index if found else comments
     return comments
 
 
@@ -172,7 +154,7 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
             chance_if_data *= chance
             unlike_data += chance < 0.5
     if words_over_numbers:
-        return True if words_over_numbers + unlike_data >= like_data or is_numbered else None
+        return words_over_numbers + unlike_data >= like_data or is_numbered or copies > 0 or None
     is_unlikely = chance_if_data < 0.1 and len(body) > 3
     if like_data and like_data >= unlike_data and not is_numbered:
         if recurring_words or not is_unlikely:

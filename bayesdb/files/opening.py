@@ -33,7 +33,7 @@ def _copy_stdin(reader: Reader) -> Path:
     path = reader.new_file()
     with path.open("wb") as file:
         if sys.stdin.isatty():
-            file.writelines(takewhile(bytes.strip, sys.stdin.buffer))
+            file.writelines(takewhile(lambda line: line.strip(), sys.stdin.buffer))
         else:
             shutil.copyfileobj(sys.stdin.buffer, file)
     return path

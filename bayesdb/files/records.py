@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import duckdb
+
 from bayesdb.engines.sql import Sql
 from bayesdb.errors import DatabaseError, DataError, quoted
 from bayesdb.files.cells import (
@@ -33,7 +35,7 @@ def read(reader: Reader, path: Path, origin: str) -> Cells:
             keys, _ = _keys(reader, source, origin)
             notes.append(f"rows under {quoted(key)}")
     except DatabaseError as error:
-        if not re.search("Malformed JSON|maximum_object_size|Expected top-level", str(error)):
+        if not isinstance(error.__cause__, duckdb.InvalidInputException):
             raise
         where = re.search(r"in (line|record/value) (\d+): ([^.]*)", str(error))
         detail = f" ({where[3].strip()}, near record {int(where[2]):,})" if where else ""

@@ -69,7 +69,7 @@ class _Sheet:
                 self.cells.write_boolean(row, index, value)
             case float() if math.isfinite(value):
                 self.cells.write_number(row, index, value)
-            case int() | Decimal() if Decimal(f"{value:.15g}") == value and abs(value) < 1e15:
+            case int() | Decimal() if Decimal(f"{value:.15g}") == value and -1e15 < value < 1e15:
                 self.cells.write_number(row, index, value)
             case datetime() if value.date() >= _FIRST_DAY and not value.microsecond % 1000:
                 self.cells.write_datetime(row, index, value, self.moment)

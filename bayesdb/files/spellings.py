@@ -93,11 +93,11 @@ def _dressed_numbers(unit: str) -> Iterator[Spelling]:
     """Numbers with thousands separators, a currency or percent sign, or an accountant's minus."""
     sign = f"[{_GAP}]?{re.escape(unit)}[{_GAP}]?" if unit else ""
     for type_name in ("DOUBLE",) if unit == "%" else ("BIGINT", "DOUBLE"):
-        for mark, other in (".,", ",."):
+        for mark, other in (("", ""), (".", ","), (",", ".")):
             gap = f"[{other}{_GAP}'’]"
             number = rf"(?:0|[1-9]\d{{0,15}}|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+"
             number += r"|[1-9]\d?(?:,\d\d)+,\d{3})" if mark == "." else ")"  # lakhs and crores
-            if type_name == "DOUBLE":
+            if type_name == "DOUBLE" and mark:
                 number = rf"(?:{number}(?:[{mark}]\d+)?|[{mark}]\d+)"
             amount = f"{number}{sign}" if unit == "%" else f"(?:{sign})?{number}|{number}{sign}"
             pattern = rf"[-+−]?(?:{amount})|\((?:{amount})\)|(?:{amount})-"
@@ -110,7 +110,7 @@ def _dressed_numbers(unit: str) -> Iterator[Spelling]:
             note = "decimal comma" if mark == "," else None
             if unit == "%":
                 plain, note = f"{plain} || 'e-2'", "percentages as fractions"
-            yield Spelling(type_name, pattern, plain, mark, type_name == "DOUBLE", note)
+            yield Spelling(type_name, pattern, plain, mark or None, type_name == "DOUBLE", note)
 
 
 def _dates() -> Iterator[Spelling]:
@@ -128,14 +128,16 @@ def _dates() -> Iterator[Spelling]:
         note="times converted to UTC",
     )
     dotted = rf"{day}\. ?{month}\. ?[12]\d\d\d|[0-3]\d\.[01]\d\.\d\d"  # 1.2.10 is a version
+    either_order = "|".join(f"0?{n}[-/]0?{n}" for n in range(1, 13))
     named = rf"{day}[-/ ]?{_MONTH_NAME}\.?[-/ ,]*{year}|{_MONTH_NAME}\.? {day},? {year}"
     time = rf"(?:,? {clock}(?::\d\d(?:\.\d{{1,6}})?)?(?: ?(?i:[ap]m))?)?"
     for order, pattern, layouts in (
         (None, rf"[12]\d\d\d[-/.年]{month}[-/.月]{day}日?", ["%Y %m %d"]),
         (None, named, ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d%b%Y"]),
+        ("ymd", rf"\d\d[-/.]{month}[-/.]{day}", ["%y %m %d"]),
+        (None, f"(?:{either_order})[-/]{year}", ["%d %m %Y"]),
         ("dmy", f"{day}[-/]{month}[-/]{year}|{dotted}", ["%d %m %Y"]),
         ("mdy", f"{month}[-/]{day}[-/]{year}", ["%m %d %Y"]),
-        ("ymd", rf"\d\d[-/.]{month}[-/.]{day}", ["%y %m %d"]),
     ):
         # %Y would take 24 for the year 24, so %y has the first try.
         layouts = [*dict.fromkeys(x for y in layouts for x in (y.replace("%Y", "%y"), y))]

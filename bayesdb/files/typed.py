@@ -29,10 +29,10 @@ def read_frame(reader: Reader, frame: Any) -> Cells:
     name = engine.scratch_name("frame")
     try:
         engine.driver.register(name.text, frame)
-    except duckdb.Error as error:
+    except (duckdb.Error, TypeError) as error:
         raise UsageError(
             f"Cannot load this {origin}. "
-            "Give a path, or a pandas, Polars or Arrow table that has columns."
+            "Give a path, or a pandas, Polars or Arrow table with columns of plain types."
         ) from error
     reader.cleanup.callback(engine.driver.unregister, name.text)
     return _cells(reader, engine.sql("FROM {}", name), origin)

@@ -19,7 +19,8 @@ MAX_UNPACKED_BYTES = 2**30
 MAX_CELLS = 25_000_000
 
 _SAMPLE_ROWS = 300
-_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,7})([0-9]{1,12})["']""")
+_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})([0-9]{1,12})["'][^<>/]*>""")
+"""Where a cell is. One that has only a style closes itself, and takes no room."""
 
 
 def read(reader: Reader, path: Path, origin: str) -> Cells:
@@ -65,7 +66,7 @@ def _check_size(path: Path, origin: str) -> None:
                             f"A sheet of {origin} spans over {MAX_CELLS:,} cells, which is the "
                             "limit. Delete stray cells far from the table, or save it as CSV."
                         )
-                    tail = chunk[-40:]
+                    tail = chunk[-200:]
 
 
 def _column_number(letters: bytes) -> int:

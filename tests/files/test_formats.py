@@ -51,6 +51,15 @@ def test_excel_with_several_tables(files):
         files.read(content, "t.xlsx", sheet="July")
 
 
+def test_excel_with_a_far_cell_that_is_only_styled(files):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["n", 1])
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    assert files.read(content.getvalue(), "t.xlsx") == [("n",), (1,)]
+
+
 def test_excel_limits(files, monkeypatch):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
@@ -97,6 +106,7 @@ def test_deep_json_is_text(files):
     ("content", "message"),
     [
         ('{"a": 1}\n{"a": ', "not valid JSON"),
+        ('[{"a": 1}', "not valid JSON"),
         ("[[1, 2]]", "not an object"),
         ('{"a": 1, "a": 2}', "repeated key"),
         ('{"a": {"0": 1}, "b": {"0": 2}}', "records"),

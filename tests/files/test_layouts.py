@@ -64,6 +64,14 @@ def test_a_category_called_total_is_data(files):
     assert files.read("firm,price\nShell,3\nTotal,4\n")[-1] == ("Total", 4)
 
 
+def test_a_word_above_numbers_is_data(files):
+    assert files.read("name,score\n,absent\nAnn,1\nBo,2\nCy,3\n")[1] == (None, "absent")
+
+
+def test_header_with_an_unnamed_first_column_is_no_title(files):
+    assert files.read(",word\nab,cd\nef,gh\n", header=True)[0] == ("column1", "word")
+
+
 def test_repeated_header(files):
     with pytest.raises(DataError, match="repeats its header"):
         files.read(CLEAN * 2)
@@ -123,6 +131,10 @@ def test_stray_quote_among_tabs_merges_no_rows(files, before, ending):
 
 def test_quotes_among_tabs(files):
     assert files.read('id\ttext\n1\t"a\nb"\n2\t"c ""d"""\n')[1:] == [(1, "a\nb"), (2, 'c "d"')]
+
+
+def test_quotes_among_spaces(files):
+    assert files.read('id  text\n1\t"a\tb \rc" \n2  d\n', delimiter="space")[1] == (1, "a\tb \rc")
 
 
 def test_row_that_starts_like_a_comment(files):

@@ -107,6 +107,12 @@ def test_ambiguous_value(files, cell, option, value):
     assert column(files, [cell], ";", **option) == [value]
 
 
+@pytest.mark.parametrize(("usual", "late"), [("01/01/2024", "01/02/2024"), ("5 €", "1.234 €")])
+def test_late_ambiguous_value(files, usual, late):
+    with pytest.raises(DataError, match=late):
+        column(files, [usual] * 25_000 + [late], ";")
+
+
 def test_other_columns_settle_an_ambiguous_one(files):
     table = files.read("a;b;c;d\n1.234;4,75;01/02/2024;30/01/2024\n")
     assert table[1] == (1234, 4.75, date(2024, 2, 1), date(2024, 1, 30))
