@@ -3,7 +3,6 @@
 import importlib
 import shutil
 import sys
-from itertools import takewhile
 from pathlib import Path
 
 from bayesdb.files.cells import Cells, Reader, file_errors
@@ -33,7 +32,8 @@ def _copy_stdin(reader: Reader) -> Path:
     path = reader.new_file()
     with path.open("wb") as file:
         if sys.stdin.isatty():
-            file.writelines(takewhile(lambda line: line.strip(), sys.stdin.buffer))
+            while (line := sys.stdin.buffer.readline()).strip():
+                file.write(line)
         else:
             shutil.copyfileobj(sys.stdin.buffer, file)
     return path
