@@ -25,9 +25,10 @@ _QUIET_SECONDS = 1.0
 @contextmanager
 def database(session: Values, progress: bool = True, **mode: bool) -> Iterator[bayesdb.Database]:
     """The open database. An expected error inside ends the command with its exit code."""
-    limits = {name: session.get(name) for name in ("threads", "memory_limit")}
+    settings: Values = {name: session.get(name) for name in ("threads", "memory_limit")}
+    settings.update(mode)
     try:
-        with bayesdb.connect(session.get("db"), **limits, **mode) as db:
+        with bayesdb.connect(session.get("db"), **settings) as db:
             gc.freeze()
             gc.enable()
             if session.get("show_sql"):

@@ -72,6 +72,10 @@ class Engine(ABC):
         with self.cursor(query) as cursor:
             return [tuple(row) for row in cursor.fetchall()]
 
+    def pairs(self, query: Sql) -> dict[Any, Any]:
+        """A query of two columns as a dict."""
+        return {row[0]: row[1] for row in self.rows(query)}
+
     def value(self, query: Sql) -> Any:
         """The first value of the first row, or None."""
         rows = self.rows(query)

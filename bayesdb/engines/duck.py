@@ -34,6 +34,11 @@ class DuckSpelling(Spelling):
     phrases: ClassVar[Mapping[str, str]] = {
         **Spelling.phrases,
         "finite": "CASE WHEN isfinite({0}) THEN {0} END",
+        "ascii_words_or": (
+            "CASE WHEN strlen({1}) = length({1}) THEN list_filter("
+            "string_split(regexp_replace({2}, '[^A-Za-z0-9 ]', ' ', 'g'), ' '), "
+            "lambda word: word <> '') ELSE {0} END"
+        ),
         "compose": "nfc_normalize({0})",
     }
 
@@ -46,6 +51,16 @@ class DuckSpelling(Spelling):
         if "n" in text:  # inf and nan
             return super().double(number)
         return text if "e" in text else f"{text}e0"
+
+    def inner_products(
+        self, columns: Sequence[Name], factors: Sequence[Sequence[float]]
+    ) -> tuple[dict[Name, Sql], list[Sql]]:
+        """One list function in place of two operators per column, each with its own buffer."""
+        array = Name(f"{columns[0]}_array")
+        return {array: self.format("list_value({})", list(columns))}, [
+            self.format("list_inner_product({}, CAST({} AS DOUBLE[]))", array, str(row))
+            for row in map(list, factors)
+        ]
 
 
 class DuckEngine(Engine):
@@ -64,6 +79,7 @@ class DuckEngine(Engine):
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "max_vacuum_tasks": 0,  # else closing rewrites a new table to merge its row groups
+            "write_buffer_row_group_count": 1,  # compress new rows while they are in the cache
             "python_enable_replacements": False,  # else a table name can mean a local variable
             "storage_compatibility_version": "v1.4.0",  # what analysts' clients can open
         }

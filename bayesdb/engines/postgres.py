@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache
 from itertools import groupby
 from typing import Any, ClassVar
 
@@ -42,19 +42,23 @@ class PostgresSpelling(Spelling):
         # Underflow is an error here.
         "odds": "CASE WHEN {0} - {1} > -700 THEN exp({0} - {1}) ELSE 0 END",
         "stage": "OFFSET 0",
-        "split": "string_to_array({0}, ' ')",
+        "find_all": "ARRAY(SELECT found[1] FROM regexp_matches({0}, {1}, 'g') AS found)",
         "array_distinct": "ARRAY(SELECT DISTINCT unnest({0}))",
         "array_without": "ARRAY(SELECT word FROM unnest({0}) AS word WHERE word NOT IN ({1}))",
         "array_map": "ARRAY(SELECT {2} FROM generate_series(1, cardinality({0}) - {1}) AS i)",
     }
     name_bytes = 63
 
-    @cached_property
-    def word_characters(self) -> str:
-        """Spelt out as ranges, since regular expressions here know no Unicode categories."""
-        runs = groupby(map(chr, range(0x20000)), lambda c: unicodedata.category(c)[0] in "LMN")
-        ranges = ["".join(run) for is_word, run in runs if is_word]
-        return "".join(f"{run[0]}-{run[-1]}" for run in ranges) + "\U00020000-\U000323af"
+    def characters(self, *categories: str) -> str:
+        return _ranges(categories)
+
+
+@cache
+def _ranges(categories: tuple[str, ...]) -> str:
+    """Regular expressions here know no Unicode categories, so they get the ranges spelt out."""
+    runs = groupby(range(1, 0x20000), lambda c: unicodedata.category(chr(c)).startswith(categories))
+    ranges = [list(run) for wanted, run in runs if wanted]
+    return "".join(rf"\U{run[0]:08x}-\U{run[-1]:08x}" for run in ranges)
 
 
 class PostgresEngine(Engine):
@@ -143,7 +147,7 @@ class PostgresEngine(Engine):
     def columns(self, source: Name | Sql) -> list[Column]:
         relation = source if isinstance(source, Name) else self.sql("({}\n)", source)
         with self.cursor(self.sql("SELECT * FROM {} AS described LIMIT 0", relation)) as result:
-            found = [(column.name, column.type_code) for column in result.cursor.description or ()]
+            found = [column[:2] for column in result.cursor.description or ()]
         query = self.render("catalog/postgres_types", oids=[0, *{oid for _, oid in found}])
         types = {oid: (name, _family(name, category)) for oid, name, category in self.rows(query)}
         return [Column(name, *types[oid]) for name, oid in found]

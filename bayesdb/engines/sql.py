@@ -73,6 +73,10 @@ class Source:
     columns: Sequence[Column]
     title: str
     """What the user calls it."""
+    joined: Sql | None = None
+    """A JOIN that narrows the rows or adds to them. A subquery would have to list all columns."""
+    line: Column | None = None
+    """A column of the relation that is known to number its rows."""
 
     def find(self, name: str) -> Column | None:
         """The column of that name, whatever its letter case."""
@@ -127,11 +131,10 @@ class Spelling:
         "replace_all": "regexp_replace({0}, {1}, {2}, 'g')",
         "keep_group": "regexp_replace({0}, {1}, '\\1')",
         "timestamp": "TIMESTAMP {0}",
-        # Puts a space on both sides of each match.
-        "surround": "regexp_replace({0}, '(' || {1} || ')', ' \\1 ', 'g')",
-        "split": "string_split({0}, ' ')",
+        "find_all": "regexp_extract_all({0}, {1})",
+        # The words {0}, which an engine may find faster in the text {2} if {1} is all ASCII.
+        "ascii_words_or": "{0}",
         "unnest": "unnest({0})",
-        "array": "ARRAY[{0}]",
         "array_concat": "({0} || {1})",
         "array_distinct": "list_distinct({0})",
         "array_without": "list_filter({0}, lambda word: word NOT IN ({1}))",
@@ -143,10 +146,9 @@ class Spelling:
     name_bytes: ClassVar[int] = 255
     """The longest name that bayesdb gives a column."""
 
-    @cached_property
-    def word_characters(self) -> str:
-        """Letters, their marks and digits, for use inside [] of a regular expression."""
-        return r"\p{L}\p{M}\p{N}"
+    def characters(self, *categories: str) -> str:
+        """Those of some Unicode categories, for use inside [] of a regular expression."""
+        return "".join(rf"\p{{{category}}}" for category in categories)
 
     def identifier(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -169,8 +171,8 @@ class Spelling:
             case Name(text, parent):
                 name = self.identifier(text)
                 return f"{self.identifier(parent)}.{name}" if parent else name
-            case Source(relation):
-                return f"{self.quote(relation)} AS source"
+            case Source(relation, joined=joined):
+                return f"{self.quote(relation)} AS source" + (f"\n{joined.text}" if joined else "")
             case Column(name):
                 return self.identifier(name)
             case None:
@@ -202,3 +204,12 @@ class Spelling:
         while len(parts) > 32:
             parts = [f"({' + '.join(parts[i : i + 32])})" for i in range(0, len(parts), 32)]
         return Sql(" + ".join(parts))
+
+    def inner_products(
+        self, columns: Sequence[Name], factors: Sequence[Sequence[float]]
+    ) -> tuple[dict[Name, Sql], list[Sql]]:
+        """Values to compute first, and the columns' weighted sum under each list of factors."""
+        return {}, [
+            self.total(self.format("{} * {}", *pair) for pair in zip(columns, row, strict=True))
+            for row in factors
+        ]

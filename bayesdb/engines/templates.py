@@ -9,12 +9,11 @@ from bayesdb.engines.sql import Name, Spelling, Sql
 
 
 def render(spelling: Spelling, template: str, values: dict[str, object]) -> Sql:
-    return Sql(_environment(type(spelling)).get_template(f"{template}.sql").render(values).strip())
+    return Sql(_environment(spelling).get_template(f"{template}.sql").render(values).strip())
 
 
 @cache
-def _environment(spelling_class: type[Spelling]) -> Environment:
-    spelling = spelling_class()
+def _environment(spelling: Spelling) -> Environment:
     environment = Environment(
         loader=FunctionLoader(lambda name: (files("bayesdb.sql") / name).read_text("utf-8")),
         undefined=StrictUndefined,

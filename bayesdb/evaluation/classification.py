@@ -16,7 +16,7 @@ from bayesdb.model.definition import Model
 from bayesdb.scoring.layout import Layout, make_layout, results_query
 from bayesdb.scoring.results import ResultStore
 from bayesdb.scoring.scores import Scores
-from bayesdb.scoring.survey import describe, refuse_broken_feed
+from bayesdb.scoring.survey import Survey, describe, refuse_broken_feed
 from bayesdb.scoring.weights import derive_weights
 
 
@@ -64,7 +64,7 @@ def classify(
     options: ResultOptions,
 ) -> Classification:
     layout = make_layout(engine, model.label, source, options.keep)
-    scores = Scores(engine, derive_weights(engine, model, counts), source)
+    scores = Scores(derive_weights(engine, model, counts), Survey(engine, model, source))
     if not options.allow_drift:
         refuse_broken_feed(scores.findings, source)
     query = results_query(scores, layout)

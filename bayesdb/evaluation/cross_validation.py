@@ -14,10 +14,12 @@ from bayesdb.evaluation.metrics import Evaluation
 from bayesdb.model.attributes import Kind
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
+from bayesdb.model.numbering import numbered
 from bayesdb.model.result_columns import ColumnNamer
 from bayesdb.scoring.layout import make_layout, results_query
 from bayesdb.scoring.results import ResultStore
 from bayesdb.scoring.scores import Scores
+from bayesdb.scoring.survey import Survey
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.trainer import Plan, count_naive, make_plan, naive_model
@@ -74,12 +76,14 @@ def cross_validate(
     label = plan.model.label
     layout = make_layout(engine, label, source, () if into else [label.column])
     fold_name = ColumnNamer(source.columns, engine.spelling.name_bytes).take("fold")
-    folded, sizes = _assign_folds(plan, folds, seed, keep_all=into is not None)
+    folded = _assign_folds(plan, folds, seed)
 
     def scored() -> Iterator[Sql]:
-        for fold, (model, counts) in _fold_models(plan, folded, sizes):
+        survey = None
+        for fold, (model, counts) in _fold_models(plan, folded, folds):
+            survey = survey or Survey(engine, model, folded)
             scores = Scores(
-                engine, derive_weights(engine, model, counts), _fold(engine, folded, fold)
+                derive_weights(engine, model, counts), survey, _fold(engine, folded, fold)
             )
             yield results_query(scores, layout, {fold_name: fold})
 
@@ -89,7 +93,7 @@ def cross_validate(
     plain = replace(layout, probabilities={}, p_actual=None)
     accuracies = [
         measure_results(engine, _fold(engine, rows, fold, Name(fold_name)), plain).accuracy or 0.0
-        for fold in sizes
+        for fold in range(1, folds + 1)
     ]
     if into:
         order = engine.sql(" ORDER BY {}", Name(ROW)) if rows.find(ROW) else Sql("")
@@ -105,40 +109,42 @@ def cross_validate(
     )
 
 
-def _assign_folds(
-    plan: Plan, folds: int, seed: int, keep_all: bool
-) -> tuple[Source, dict[int, int]]:
-    """The labelled rows with their fold, and the size of each fold."""
-    engine, source, training = plan.rows.engine, plan.rows.source, plan.model.training
+def _assign_folds(plan: Plan, folds: int, seed: int) -> Source:
+    """The labelled rows with their fold."""
+    engine = plan.rows.engine
     engine.activity = "Dealing the rows into folds"
-    needed = {*training.kinds, plan.model.label.column, training.weight, ROW}
-    columns = [column for column in source.columns if keep_all or column.name in needed]
-    shuffled = plan.rows.relation(seed)
-    texts = [a.read(engine, shuffled) for a in plan.attributes if a.kind == Kind.TEXT]
+    source, line = numbered(engine, plan.rows.source)
+    columns = list(dict.fromkeys([*source.columns, line]))
+    shuffled = replace(plan.rows, source=replace(source, columns=columns)).relation(seed)
+    texts = [a.read(engine, source) for a in plan.attributes if a.kind == Kind.TEXT]
     copies: list[object] = []
     if texts:  # a text that is on both sides would be recognised, not classified
         blank = engine.sql("CASE WHEN coalesce({}, NULL) IS NULL THEN bayesdb_shuffle END", texts)
-        copies = [*(column for column in columns if column.name in training.kinds), blank]
+        copies = [
+            *(column for column in columns if column.name in plan.model.training.kinds),
+            blank,
+        ]
     query = engine.render(
-        "evaluation/assign_folds", source=shuffled, columns=columns, folds=folds, copies=copies
+        "evaluation/assign_folds", source=shuffled, line=line, folds=folds, copies=copies
     )
-    table = engine.scratch("folds", query)
-    query = engine.sql("SELECT {0}, count(*) FROM {1} GROUP BY {0} ORDER BY {0}", _FOLD, table)
-    sizes = dict(engine.rows(query))
-    if len(sizes) < folds:
+    dealt = engine.scratch("folds", query)
+    if (filled := engine.value(engine.sql("SELECT max({}) FROM {}", _FOLD, dealt))) < folds:
+        rows = "different labelled rows" if texts else "labelled rows"
         raise DataError(
-            f"{quoted(source.title)} has only {len(sizes):,} {'different ' if texts else ''}labelled "
-            f"rows, too few for {folds:,} folds. Give a lower --folds."
+            f"{quoted(source.title)} has only {filled:,} {rows}, too few for {folds:,} folds. "
+            "Give a lower --folds."
         )
-    return Source(table, [*columns, _FOLD], source.title), sizes
+    joined = "(SELECT source.*, dealt.{0} FROM {1} JOIN {2} AS dealt ON dealt.line = source.{3})"
+    relation = engine.sql(joined, _FOLD, source, dealt, line)
+    return Source(relation, [*source.columns, _FOLD], source.title, line=line)
 
 
 def _fold_models(
-    plan: Plan, folded: Source, sizes: dict[int, int]
+    plan: Plan, folded: Source, folds: int
 ) -> Iterator[tuple[int, tuple[Model, Counts]]]:
     plan = replace(plan, rows=replace(plan.rows, source=folded))
     tally = count_naive(plan, plan.rows.engine.sql("source.{}", _FOLD))
-    for fold in sizes:
+    for fold in range(1, folds + 1):
         yield fold, naive_model(plan, tally, without=fold)
 
 

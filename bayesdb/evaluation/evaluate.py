@@ -32,7 +32,7 @@ def evaluate(
         )
     else:
         source, run = ResultStore(engine).open(source)
-        evaluation = measure_results(engine, source, run.written.layout)
+        evaluation = measure_results(engine, source, run.written.layout, exact=True)
     if evaluation.confusion_matrix is None:
         raise DataError(
             f"No row of {quoted(source.title)} has a label to compare with. "

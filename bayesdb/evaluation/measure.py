@@ -12,13 +12,22 @@ from bayesdb.model.definition import MOST_CLASSES
 from bayesdb.model.values import class_name, count_values, match_classes, merge_spellings
 from bayesdb.scoring.layout import Layout, check_class_count, label_text, pick
 
+_MOST_SORTED_ROWS = 100_000
+_AUC_TOLERANCE = 1e-4
 
-def measure_results(engine: Engine, source: Source, layout: Layout) -> Evaluation:
+
+def measure_results(
+    engine: Engine, source: Source, layout: Layout, exact: bool = False
+) -> Evaluation:
+    """Unless `exact`, the ROC AUC of many rows comes from a histogram, within _AUC_TOLERANCE.
+
+    Sorting each class's probabilities would take a quarter of the time of a whole run.
+    """
     actual = source.require(layout.actual, "--actual") if layout.actual else None
     predicted = source.require(layout.predicted, "--predicted")
     classes = list(dict.fromkeys([*layout.label.classes, *layout.probabilities]))
     return _Comparison(engine, source, actual, predicted, classes, layout.label.matching).measure(
-        layout.probabilities, layout.p_actual
+        layout.probabilities, layout.p_actual, exact
     )
 
 
@@ -37,7 +46,9 @@ def measure_columns(
     names = {class_name(class_name(name, actual.family), predicted.family) for name, *_ in found}
     classes = sorted(names, key=float if numeric else str)
     matching = Matching(*found[0][1:]) if found else Matching()
-    return _Comparison(engine, source, actual, predicted, classes, matching).measure({}, None)
+    return _Comparison(engine, source, actual, predicted, classes, matching).measure(
+        {}, None, exact=True
+    )
 
 
 class _Comparison:
@@ -73,7 +84,9 @@ class _Comparison:
         for truth, guess, count in cells:
             self._cells[matched[truth], matched[guess]] += count
 
-    def measure(self, probabilities: Mapping[str, str], p_actual: str | None) -> Evaluation:
+    def measure(
+        self, probabilities: Mapping[str, str], p_actual: str | None, exact: bool
+    ) -> Evaluation:
         labels, cells = self._labels, self._cells
         sizes: Counter[str] = Counter()
         guesses: Counter[str] = Counter()
@@ -89,7 +102,7 @@ class _Comparison:
             undecided=[cells[name, ""] for name in labels],
             predicted_counts={name: guesses[name] for name in labels},
             log_loss=self._log_loss(columns, p_actual) if sizes else None,
-            roc_auc=self._roc_auc(columns, [sizes[name] for name in labels]),
+            roc_auc=self._roc_auc(columns, [sizes[name] for name in labels], exact),
         )
 
     def _labelled(self, columns: Mapping[int, Name]) -> Sql:
@@ -116,19 +129,25 @@ class _Comparison:
         query = engine.render("evaluation/log_loss", labelled=labelled, chance=chance)
         return float(engine.value(query)) + 0.0  # never -0.0
 
-    def _roc_auc(self, columns: Mapping[int, Name], sizes: Sequence[int]) -> float | None:
+    def _roc_auc(
+        self, columns: Mapping[int, Name], sizes: Sequence[int], exact: bool
+    ) -> float | None:
         rows = sum(sizes)
         present = [k for k, size in enumerate(sizes) if 0 < size < rows]
         if not columns or not present:
             return None
         if len(sizes) == 2:  # the other class has the same curve
             present = [1]
-        areas = {k: 0.5 for k in present if k not in columns}  # a probability of 0 in every row
+        areas = dict.fromkeys(present, (0.5, 0.0))  # as for a class whose probability is always 0
         if ranked := [k for k in present if k in columns]:
             query = self._engine.render(
-                "evaluation/rank_sums", labelled=self._labelled(columns), classes=ranked, rows=rows
+                "evaluation/roc_areas",
+                labelled=self._labelled(columns),
+                classes=ranked,
+                coarse=not exact and rows > _MOST_SORTED_ROWS,
             )
-            for k, twice in self._engine.rows(query):
-                size = sizes[k]
-                areas[k] = (float(twice) - size * (size + 1)) / (2 * size * (rows - size))
-        return fmean(areas.values())
+            for k, won, doubtful in self._engine.rows(query):
+                pairs = sizes[k] * (rows - sizes[k])
+                areas[k] = (won / pairs, doubtful / pairs / 2)
+        area, worst_error = map(fmean, zip(*areas.values(), strict=True))
+        return area if worst_error <= _AUC_TOLERANCE else self._roc_auc(columns, sizes, exact=True)

@@ -102,7 +102,7 @@ class ModelStore:
 
         model = decode(Model, engine.value(stored("definition", "bayesdb_models")))
         classes = model.label.classes
-        sizes = dict(engine.rows(stored("class, count", "bayesdb_class_counts")))
+        sizes = engine.pairs(stored("class, count", "bayesdb_class_counts"))
         moments = {
             (term, label): Moments(*stats)
             for term, label, *stats in engine.rows(

@@ -13,8 +13,8 @@ UNSPACED = (
 )
 """The scripts that are written without spaces, for use inside [] of a regular expression."""
 
-_JOINERS = "\u200c\u200d"  # they stand inside Persian and Hindi words
-_BLANKS = "\t-\r\u0085\u00a0\u2000-\u200b\u2028\u2029\u202f\u3000"  # all but the space itself
+_INVISIBLE = "\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe0f\ufeff"
+"""Format characters that separate words. The two joiners stand inside Persian and Hindi ones."""
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,18 @@ class Tokens:
 
     def words(self, engine: Engine, text: Sql) -> Sql:
         """The array of a text's words."""
-        text = self._folded(engine, text)
-        other = f"[^{engine.spelling.word_characters}{_JOINERS} ]"
-        if self.at_spaces or self.punctuation:
-            text = engine.phrase("replace_all", text, f"[{_BLANKS}]", " ")
-        if not self.at_spaces:
-            if self.punctuation:
-                text = engine.phrase("surround", text, other)
-            else:
-                text = engine.phrase("replace_all", text, other, " ")
-            text = engine.phrase("surround", text, f"[{UNSPACED}]")
-        dropped = ["", *(self._folded(engine, word) for word in self.stop_words)]
-        return engine.phrase("array_without", engine.phrase("split", text), dropped)
+        blanks = engine.spelling.characters("Z", "Cc") + _INVISIBLE
+        symbols = engine.spelling.characters("P", "S")
+        pattern = f"[^{blanks}{symbols}{UNSPACED}]+|[{UNSPACED}{symbols * self.punctuation}]"
+        folded = self._folded(engine, text)
+        words = engine.phrase("find_all", folded, f"[^{blanks}]+" if self.at_spaces else pattern)
+        if not self.at_spaces and not self.punctuation:
+            lowered = text if self.keep_case else engine.phrase("lower", text)
+            words = engine.phrase("ascii_words_or", words, text, lowered)
+        if self.stop_words:
+            dropped = [self._folded(engine, word) for word in self.stop_words]
+            words = engine.phrase("array_without", words, dropped)
+        return words
 
     def _folded(self, engine: Engine, text: Sql | str) -> Sql:
         composed = engine.phrase("compose", text)

@@ -68,7 +68,7 @@ def match_classes(
         return {name: name for name in classes}
     given = engine.literal_rows(["value"], [(text,) for text in texts])
     key = value_key(engine, Sql("value"), matching)
-    keys = dict(engine.rows(engine.sql("SELECT value, {} FROM {} AS texts", key, given)))
+    keys = engine.pairs(engine.sql("SELECT value, {} FROM {} AS texts", key, given))
     names = {"": ""}
     return {text: names.setdefault(keys[text], text) for text in texts}
 

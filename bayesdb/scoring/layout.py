@@ -63,11 +63,14 @@ def results_query(scores: Scores, layout: Layout, extra: Mapping[str, object] | 
     """The rows of the results, with a last column for each constant in `extra`."""
     engine, source, label = scores.engine, scores.source, layout.label
     live = scores.weights.classes
-    chances = {k: Sql(f"bayesdb_p{k}") if k in live else 0.0 for k in range(len(label.classes))}
+    chances = {
+        k: Sql(f"bayesdb_e{k} / bayesdb_total") if k in live else 0.0
+        for k in range(len(label.classes))
+    }
     names = {k: engine.sql("CAST({} AS {})", label.classes[k], Sql(label.type)) for k in live}
     added: dict[str, object] = {
         layout.predicted: pick(engine, Sql("bayesdb_best"), names),
-        layout.confidence: Sql("bayesdb_confidence"),
+        layout.confidence: Sql("1 / bayesdb_total"),
     }
     for k, name in enumerate(label.classes):
         if layout.probabilities:

@@ -11,6 +11,7 @@ from bayesdb.model.attributes import Kind
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.scoring.scores import Scores
+from bayesdb.scoring.survey import Survey
 from bayesdb.scoring.weights import derive_weights
 
 Given = str | Sequence[object] | Mapping[str, object]
@@ -45,13 +46,14 @@ class Predictor:
         if not rows:
             return Predictions([], [], {})
         engine = self._engine
-        cells = [(place, *self._values(row)) for place, row in enumerate(rows)]
+        cells = [(place, *self._values(row)) for place, row in enumerate(rows, 1)]
         columns = [_PLACE, *(Column(name, "VARCHAR", Family.TEXT) for name in self.columns)]
         given = engine.literal_rows([column.name for column in columns], cells)
         with engine.workspace(), engine.transaction():
             table = engine.scratch("given", engine.sql("SELECT * FROM {} AS given", given))
-            scores = Scores(engine, self._weights, Source(table, columns, "the input"))
-            query = "SELECT bayesdb_best, bayesdb_confidence FROM {} AS scored ORDER BY {}"
+            source = Source(table, columns, "the input", line=_PLACE)
+            scores = Scores(self._weights, Survey(engine, self.model, source))
+            query = "SELECT bayesdb_best, 1 / bayesdb_total FROM {} AS scored ORDER BY {}"
             best = engine.rows(engine.sql(query, scores.probabilities([_PLACE]), _PLACE))
         return Predictions(
             [self.model.label.classes[k] for k, _ in best],

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError, listed, quoted
-from bayesdb.model.attributes import Attribute, Kind
+from bayesdb.model.attributes import Attribute, Kind, check_values
 from bayesdb.model.definition import Model
+from bayesdb.model.terms import CategoryTerm
+from bayesdb.model.values import count_values
 
 _ROWS_TO_TELL = 100
 _MOSTLY = 0.5
@@ -43,7 +46,24 @@ class Finding:
         return self.missing / self.rows > 1 - self.attribute.coverage + _NOTABLE_DROP
 
 
-def check_columns(model: Model, source: Source) -> None:
+class Survey:
+    """What some rows hold in the columns of a model. It serves any model of the same attributes."""
+
+    def __init__(self, engine: Engine, model: Model, source: Source) -> None:
+        engine.activity = f"Checking {source.title}"
+        self.engine, self.source = engine, source
+        self.rows: int = engine.value(engine.sql("SELECT count(*) FROM {}", source))
+        if not self.rows:
+            raise DataError(f"{quoted(source.title)} has no rows. Load some rows to classify.")
+        _check_columns(model, source)
+        self.present = check_values(engine, source, model.attributes)
+        terms = model.terms_of(CategoryTerm)
+        values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
+        self.counted = count_values(engine, source, values) if values else None
+        """The values of the category terms, as `count_values` gives them."""
+
+
+def _check_columns(model: Model, source: Source) -> None:
     missing = list(dict.fromkeys(a.column for a in model.attributes if not source.find(a.column)))
     if not missing:
         return

@@ -7,20 +7,10 @@ from dataclasses import dataclass
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.errors import DataError
-from bayesdb.model.counts import Counts, Moments
+from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.model.terms import CategoryTerm, Form, GaussianTerm, WordTerm
-
-_VARIANCE_FLOOR = 1e-9  # of the column's own variance, so that its unit does not matter
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A bell curve, whose log density is peak - steepness * (x - mean)^2."""
-
-    mean: float
-    steepness: float
-    peak: float
+from bayesdb.scoring.curves import Curve, fit_curves
 
 
 @dataclass(frozen=True)
@@ -66,7 +56,7 @@ def derive_weights(engine: Engine, model: Model, counts: Counts) -> Weights:
             for k, absent in zip(classes, engine.rows(query)[0], strict=True):
                 constants[k] += absent
     keyed: list[CategoryTerm | WordTerm] = [*categories.values(), *texts.values()]
-    curves = {i: _curves(counts.numbers[i], classes) for i in model.terms_of(GaussianTerm)}
+    curves = {i: fit_curves(counts.numbers[i], classes) for i in model.terms_of(GaussianTerm)}
     return Weights(
         model,
         constants,
@@ -85,7 +75,7 @@ def _prior_shares(engine: Engine, model: Model, counts: Counts) -> list[float]:
         sizes = [1.0] * len(sizes)
     elif model.prior == "words":
         query = "SELECT class, sum(count) FROM {} AS counts WHERE term IN ({}) GROUP BY class"
-        words = dict(engine.rows(engine.sql(query, counts.values, list(model.terms_of(WordTerm)))))
+        words = engine.pairs(engine.sql(query, counts.values, list(model.terms_of(WordTerm))))
         sizes = [words.get(k, 0.0) for k in range(len(sizes))]
     total = sum(sizes) or 1.0
     return [size / total for size in sizes]
@@ -114,16 +104,3 @@ def _table(
         settings=engine.literal_rows(["term", *names], settings),
     )
     return engine.scratch("weights", query)
-
-
-def _curves(moments: Sequence[Moments], classes: Sequence[int]) -> dict[int, Curve]:
-    """A curve for each class, or none if the numbers vary by no more than rounding does."""
-    column = sum(moments, Moments())
-    if math.sqrt(column.variance) <= max(1e-15 * abs(column.mean), 1e-45):
-        return {}
-    curves = {}
-    for k in classes:
-        own = moments[k] if moments[k].count else column
-        variance = own.variance + _VARIANCE_FLOOR * column.variance
-        curves[k] = Curve(own.mean, 0.5 / variance, -0.5 * math.log(2 * math.pi * variance))
-    return curves

@@ -80,7 +80,9 @@ class _Counter:
         self._class_count = len(rows.found.label.classes)
 
     def count_classes(self) -> dict[int, list[float]]:
-        query = self._engine.render("training/count_classes", source=self._source, fold=self._fold)
+        query = self._engine.render(
+            "training/count_classes", source=self._source, fold=self._fold, weight=self._rows.weight
+        )
         sizes: dict[int, list[float]] = defaultdict(lambda: [0.0] * self._class_count)
         for fold, k, size in self._engine.rows(query):
             sizes[fold][k] = float(size)
@@ -138,7 +140,7 @@ class _Counter:
                 source=self._source,
                 values=chunk,
                 fold=self._fold,
-                weighted=self._rows.weight,
+                weight=self._rows.weight,
             )
             for fold, k, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
                 for (i, _), (count, mean, squares) in zip(chunk, chunks(figures, 3), strict=True):

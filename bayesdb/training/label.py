@@ -102,7 +102,7 @@ def _refusal(
     likely = _likely_labels(engine, source, column)
     hint = f" Likely columns: {listed(likely)}." if likely else ""
     return DataError(
-        f"The label was guessed to be {subject}, which {problem}. Name the label with --label.{hint}"
+        f"The label was guessed to be {subject}, which {problem}. Name it with --label.{hint}"
     )
 
 

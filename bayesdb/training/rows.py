@@ -9,10 +9,9 @@ from bayesdb.errors import DataError, quoted
 from bayesdb.model.attributes import Attribute, Kind, check_values, read_column
 from bayesdb.training.label import FoundLabel
 
-CLASS = Sql("source.bayesdb_class")
+CLASS = Sql("labels.bayesdb_class")
 SHUFFLE = Sql("source.bayesdb_shuffle")
 SHUFFLE_RANGE = 2**31 - 1
-"""A prime. The shuffle is a fifth power modulo it, so no two rows share one."""
 
 
 @dataclass(frozen=True)
@@ -35,27 +34,33 @@ class LabelledRows:
 
     @property
     def weight(self) -> Sql | None:
-        return Sql("source.bayesdb_weight") if self.weight_column else None
+        column = self.weight_column
+        return read_column(self.engine, column, Kind.NUMBER) if column else None
 
     def relation(self, seed: int | None = None) -> Source:
-        """The source's columns, with CLASS and the weight; given a seed, also SHUFFLE."""
+        """The source, with CLASS; given a seed, also with SHUFFLE."""
         engine, source = self.engine, self.source
+        if seed is not None:
+            shuffled = engine.subquery(
+                "training/shuffled",
+                source=source,
+                columns=source.columns,
+                seed=(seed * 2654435761 + 97531) % SHUFFLE_RANGE,
+                prime=SHUFFLE_RANGE,
+            )
+            source = replace(source, relation=shuffled)
         label = read_column(
             engine, source.require(self.found.label.column, "--label"), Kind.CATEGORY
         )
-        query = engine.subquery(
-            "training/labelled_rows",
-            source=source,
-            columns=source.columns,
-            label=engine.phrase("as_text", label),
-            labels=engine.literal_rows(
-                ["bayesdb_label", "bayesdb_class"], list(self.found.spellings.items())
-            ),
-            weight=self.weight_column and read_column(engine, self.weight_column, Kind.NUMBER),
-            seed=None if seed is None else (seed * 2654435761 + 97531) % SHUFFLE_RANGE,
-            prime=SHUFFLE_RANGE,
+        spellings = list(self.found.spellings.items())
+        join = engine.sql(
+            "JOIN {} AS labels ON labels.bayesdb_label = {}",
+            engine.literal_rows(["bayesdb_label", "bayesdb_class"], spellings),
+            engine.phrase("as_text", label),
         )
-        return replace(source, relation=query)
+        if self.weight:
+            join = engine.sql("{} AND {} > 0", join, self.weight)
+        return replace(source, joined=join)
 
     def sample(self, values: Sequence[Sql], size: int) -> list[Row]:
         """The values in about `size` rows from all over the source."""

@@ -1,8 +1,8 @@
-{# The labelled rows with bayesdb_fold, from 1. Each class is shuffled and dealt out in turn.
+{# Each labelled row's (line, bayesdb_fold). Each class is shuffled and dealt out in turn.
    Given `copies`, rows that agree in those values are dealt as one. #}
 WITH hands AS (
     SELECT
-        {{ columns }},
+        source.{{ line }} AS line,
 {% if copies %}
         min(bayesdb_class) OVER copies AS bayesdb_class,
         min(bayesdb_shuffle) OVER copies AS bayesdb_shuffle
@@ -15,7 +15,7 @@ WITH hands AS (
 {% endif %}
 )
 SELECT
-    {{ columns }},
+    line,
     CAST((dense_rank() OVER (ORDER BY bayesdb_class, bayesdb_shuffle) - 1) % {{ folds }} + 1 AS INTEGER)
         AS bayesdb_fold
 FROM hands

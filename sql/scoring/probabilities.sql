@@ -1,26 +1,8 @@
-{# Each row's carried columns, its likeliest class as bayesdb_best, that class's probability as
-   bayesdb_confidence, and every class's as bayesdb_p<class>. Classes come in the order that
-   settles ties. #}
-WITH inputs AS (
-    SELECT source.*
-{% for column, value in inputs %}
-        , {{ value }} AS {{ column }}
-{% endfor %}
-    FROM {{ source }} {{ stage() }}
-),
-sums AS (
-    SELECT
-{% for column in carried %}
-        source.{{ column }},
-{% endfor %}
-{% for channel, parts in sums %}
-        {{ total(parts) }} AS {{ name("bayesdb_" ~ channel) }}{{ comma(loop) }}
-{% endfor %}
-    FROM inputs AS source
-{% for join in joins %}
-    LEFT JOIN {{ join.table }} AS {{ join.alias }} ON {{ join.condition }}
-{% endfor %}
-    {{ stage() }}
+{# Each row's carried columns and its likeliest class, bayesdb_best. A class's probability is
+   bayesdb_e<class> / bayesdb_total, and the best one's is 1 / bayesdb_total. Classes come in the
+   order that settles ties. #}
+WITH sums AS (
+{{ sums }}
 ),
 {% if counts_zeros %}
 {# Only the classes that the fewest zero counts rule out have a chance. #}
@@ -50,14 +32,5 @@ odds AS (
 {% endfor %}
         END AS bayesdb_best
     FROM peaks {{ stage() }}
-),
-totals AS (
-    SELECT odds.*, {{ total(numbered("bayesdb_e", classes)) }} AS bayesdb_total FROM odds {{ stage() }}
 )
-SELECT {{ carried }},
-{% for k in classes %}
-    bayesdb_e{{ k }} / bayesdb_total AS bayesdb_p{{ k }},
-{% endfor %}
-    1 / bayesdb_total AS bayesdb_confidence,
-    bayesdb_best
-FROM totals
+SELECT odds.*, {{ total(numbered("bayesdb_e", classes)) }} AS bayesdb_total FROM odds {{ stage() }}

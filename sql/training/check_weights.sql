@@ -3,5 +3,5 @@ SELECT
     count({{ weight }}),
     min({{ weight }}),
     count(CASE WHEN {{ weight }} > 0 THEN 1 END),
-    count(DISTINCT CASE WHEN {{ weight }} > 0 THEN source.bayesdb_class END)
+    count(DISTINCT CASE WHEN {{ weight }} > 0 THEN labels.bayesdb_class END)
 FROM {{ source }}

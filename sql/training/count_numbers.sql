@@ -5,11 +5,11 @@ WITH cells AS (
         {{ value }} AS x{{ term }},
 {% endfor %}
         {{ fold }} AS fold,
-        source.bayesdb_class AS class,
-        source.bayesdb_weight AS weight
+        labels.bayesdb_class AS class,
+        {{ weight or 1 }} AS weight
     FROM {{ source }}
 )
-{% if weighted %}
+{% if weight %}
 , means AS (
     SELECT fold, class
 {% for term, _ in values %}

@@ -4,7 +4,5 @@ SELECT row_keys.line, count(*) AS key_count, count(weights.value) AS known_count
     , sum(weights.{{ name(channel) }}){% if scaled %} / sqrt(count(*)){% endif %} AS {{ name(channel) }}
 {% endfor %}
 FROM {{ keys }} AS row_keys
-LEFT JOIN {{ weights }} AS weights
-    ON weights.value = row_keys.value{% if by_term %} AND weights.term = row_keys.term{% endif %}
-
+LEFT JOIN {{ weights }} AS weights ON weights.value = row_keys.value
 GROUP BY row_keys.line

@@ -1,0 +1,67 @@
+"""What a term adds to a row's scores, as SQL, and the query that adds those up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Name, Source, Sql
+
+
+@dataclass(frozen=True)
+class Join:
+    table: Name | Sql
+    alias: Name
+    condition: Sql
+
+
+@dataclass(frozen=True)
+class Addend:
+    parts: Mapping[str, object]
+    """An expression for each channel of the weights."""
+    joins: Sequence[Join] = ()
+    steps: Sequence[Mapping[Name, Sql]] = field(default_factory=list)
+    """Values to compute first, by name. Only the first step sees the columns of the source."""
+    constants: Mapping[str, float] = field(default_factory=dict)
+
+
+def looked_up(
+    engine: Engine,
+    table: Name | Sql,
+    alias: str,
+    on: tuple[str, Sql],
+    channels: Mapping[str, str],
+    always_matches: bool = True,
+) -> Addend:
+    """The row of a table whose column `on[0]` is the row's `on[1]`. `channels` maps to columns."""
+    key = Name(f"bayesdb_key_{alias}")
+    join = Join(table, Name(alias), engine.sql("{} = source.{}", Name(on[0], alias), key))
+    pattern = "{}" if always_matches else "coalesce({}, 0)"
+    parts = {c: engine.sql(pattern, Name(column, alias)) for c, column in channels.items()}
+    return Addend(parts, [join], [{key: on[1]}])
+
+
+def sums_query(
+    engine: Engine,
+    source: Source,
+    carried: Sequence[Column],
+    addends: Sequence[Addend],
+    channels: Sequence[str],
+) -> Sql:
+    depth = max(1, *(len(addend.steps) for addend in addends))
+    steps: list[dict[Name, Sql]] = [{} for _ in range(depth)]
+    for addend in addends:
+        for step, inputs in zip(steps, addend.steps, strict=False):
+            step.update(inputs)
+    sums = {}
+    for channel in channels:
+        constant = sum(addend.constants.get(channel, 0.0) for addend in addends)
+        parts = [addend.parts[channel] for addend in addends if channel in addend.parts]
+        sums[channel] = [*parts, constant] if constant or not parts else parts
+    return engine.render(
+        "scoring/sums",
+        source=source,
+        carried=carried,
+        steps=[steps[0], *filter(None, steps[1:])],
+        joins=[join for addend in addends for join in addend.joins],
+        sums=sums,
+    )

@@ -1,0 +1,127 @@
+"""`make bench`: bayesdb beside its peers. Name some groups to run only those."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import generate
+import numpy as np
+import polars as pl
+from timing import Command, Comparisons, bayesdb, peer, run
+
+ROOT = Path(__file__).parent.parent
+NAIVE = ("--method", "naive")
+FAST, USUAL = "Polars + scikit-learn", "pandas + scikit-learn"
+
+
+class Data:
+    """A generated train and test pair, as files and as a database. Files are made once."""
+
+    folder = ROOT / "build" / "bench"
+
+    def __init__(self, name: str, make: Callable[[int], pl.DataFrame]) -> None:
+        self.path, self._make = self.folder / name, make
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.output, self.database = self.path / "peer.parquet", self.path / "loaded.duckdb"
+        self.database.unlink(missing_ok=True)
+        run([bayesdb("load", *self.files(".parquet"), "--db", self.database)])
+
+    def files(self, suffix: str) -> list[Path]:
+        paths = [self.path / f"{part}{suffix}" for part in ("train", "test")]
+        for seed, path in enumerate(paths, 1):
+            if not path.exists():
+                generate.save(self._make(seed), path)
+        return paths
+
+    def command(self, *arguments: str | Path) -> Command:
+        return bayesdb(*arguments, "--db", self.database)
+
+    def classify(self, *options: str) -> list[Command]:
+        return [self.command("classify", "--table", "test", *options)]
+
+    def peer(self, script: str, *options: str, suffix: str = ".parquet") -> list[Command]:
+        return [peer(script, *self.files(suffix), self.output, *options)]
+
+
+def million() -> Data:
+    return Data("1m", partial(generate.table, 10**6))
+
+
+def zipf() -> Data:
+    return Data("zipf", partial(generate.documents, 10**7))
+
+
+def small(bench: Comparisons) -> None:
+    data = Data(
+        "14", lambda _: pl.read_csv(ROOT / "data/train.csv").rename({"buys_computer": "label"})
+    )
+    bench.compare("`classify`, 14 rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 2)
+    typer = [[sys.executable, "-c", "import typer"]]
+    bench.compare("`--help`", [bayesdb("--help")], "importing typer", typer, 1 / 3)
+
+
+def tables(bench: Comparisons) -> None:
+    data = million()
+    bench.compare("`classify`, 1M rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 2)
+    (train, test), fresh = data.files(".csv"), data.path / "fresh.duckdb"
+    classify = partial(bayesdb, "classify", *NAIVE, "--db", fresh)
+    reset = partial(fresh.unlink, missing_ok=True)
+    ours, theirs = (
+        [classify("--train", train, "--table", test)],
+        data.peer("polars_nb.py", suffix=".csv"),
+    )
+    bench.compare("`classify` on CSV files, 1M rows", ours, FAST, theirs, 1.5, reset)
+    ours = [bayesdb("load", train, test, "--db", fresh), classify("--table", "test")]
+    theirs = data.peer("pandas_nb.py", suffix=".csv")
+    bench.compare("`load` + `classify` from CSV, 1M rows", ours, USUAL, theirs, 4, reset)
+
+
+def large(bench: Comparisons) -> None:
+    data = Data("10m", partial(generate.table, 10**7))
+    bench.compare("`classify`, 10M rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 3)
+
+
+def shapes(bench: Comparisons) -> None:
+    """Each table has as many cells as the narrow one, so the ratio is that of the cost per cell."""
+    narrow = million().classify(*NAIVE)
+    for work, data in (
+        ("1,000 columns", Data("wide", lambda seed: generate.table(20_000, seed, 600, 400))),
+        ("500 classes", Data("classes", lambda seed: generate.table(10**6, seed, classes=500))),
+    ):
+        ours = data.classify(*NAIVE)
+        bench.compare(f"`classify`, {work}", ours, "bayesdb, 20 columns, 5 classes", narrow, 0.1)
+
+
+def text(bench: Comparisons) -> None:
+    data, name = zipf(), "CountVectorizer + MultinomialNB"
+    bench.compare("20M words", data.classify(*NAIVE), name, data.peer("text_nb.py", "words"), 3)
+    ours = data.classify(*NAIVE, "--ngrams", "2")
+    bench.compare("20M words, with pairs", ours, name, data.peer("text_nb.py", "pairs"), 5)
+    data = Data("chinese", partial(generate.chinese_titles, 300_000))
+    theirs = data.peer("text_nb.py", "jieba")
+    bench.compare("600k Chinese titles", data.classify(*NAIVE), "jieba + scikit-learn", theirs, 15)
+
+
+def folds(bench: Comparisons) -> None:
+    data = million()
+    frame = pl.read_parquet(data.files(".parquet")[0])
+    frame = frame.with_columns(pl.col(pl.String).rank("dense") - 1)
+    arrays = data.path / "encoded.npz"
+    np.savez(arrays, cells=frame.drop("label"), labels=frame["label"], categories=12)
+    work, ours = "`cross-validate`, 1M rows", [data.command("cross-validate", *NAIVE)]
+    bench.compare(work, ours, "one `classify`", data.classify(*NAIVE), 0.5)
+    bench.compare(work, ours, "cross_val_predict", [peer("cross_val.py", arrays)], 4)
+
+
+GROUPS = {group.__name__: group for group in (small, tables, large, shapes, text, folds)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", help=", ".join(GROUPS))
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    comparisons = Comparisons(arguments.repeats)
+    for name in arguments.groups or GROUPS:
+        GROUPS[name](comparisons)

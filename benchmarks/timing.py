@@ -1,0 +1,81 @@
+"""Times whole processes side by side, and prints each comparison as a row of a table."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+Command = Sequence[str | Path]
+Job = Sequence[Command]
+"""Commands that run one after another."""
+
+_LONG_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def bayesdb(*arguments: str | Path) -> Command:
+    return [Path(sys.executable).with_name("bayesdb"), *arguments]
+
+
+def peer(script: str, *arguments: str | Path) -> Command:
+    return [sys.executable, Path(__file__).with_name("peers") / script, *arguments]
+
+
+def run(job: Job) -> Cost:
+    start, peak = time.perf_counter(), 0
+    for command in job:
+        # Through `time`, because a child of this large process would inherit its peak memory.
+        result = subprocess.run(
+            ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
+        if result.returncode:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr.decode()}")
+        peak = max(peak, int(result.stderr.split()[-1]))
+    return Cost(time.perf_counter() - start, peak / 1024)
+
+
+class Comparisons:
+    def __init__(self, repeats: int) -> None:
+        self._repeats = repeats
+        self._long: dict[str, Cost] = {}
+        print("| Work | bayesdb | Peer | Peer's cost | Ratio | Target |\n" + "|---" * 6 + "|")
+
+    def compare(
+        self,
+        work: str,
+        ours: Job,
+        peer_name: str,
+        theirs: Job,
+        target: float | None,
+        reset: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Medians of alternating runs. A job that takes long is run once."""
+        costs: tuple[list[Cost], list[Cost]] = ([], [])
+        for _ in range(self._repeats):
+            for job, seen in zip((ours, theirs), costs, strict=True):
+                reset()
+                os.sync()
+                seen.append(self._long.get(str(job)) or run(job))
+                if seen[-1].seconds > _LONG_SECONDS and job is theirs:
+                    self._long[str(job)] = seen[-1]
+        mine, other = (
+            Cost(median(c.seconds for c in seen), median(c.megabytes for c in seen))
+            for seen in costs
+        )
+        ratio = other.seconds / mine.seconds
+        goal = "" if target is None else f"{target:.2g}x{'' if ratio >= target else ', missed'}"
+        cells = [work, _shown(mine), peer_name, _shown(other), f"{ratio:.2f}x", goal]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def _shown(cost: Cost) -> str:
+    return f"{cost.seconds:.2f} s, {cost.megabytes:,.0f} MB"
