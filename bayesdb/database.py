@@ -181,7 +181,8 @@ class Database:
 
     def query(self, sql: str, *, limit: int | None = None) -> Rows:
         """The rows of one SELECT, or the first `limit` of them."""
-        with self.engine.cursor(self.engine.check_select(sql)) as cursor:
+        select = self.engine.check_select(sql)
+        with self.engine.read_only(), self.engine.cursor(select) as cursor:
             rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
             complete = limit is None or len(rows) <= limit
             return Rows(list(cursor.keys()), [tuple(row) for row in rows[:limit]], complete)

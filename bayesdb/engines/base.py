@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -108,12 +108,6 @@ class Engine(ABC):
         yield
 
     @contextmanager
-    def read_only(self) -> Iterator[None]:
-        """A transaction for a user's query, which must not write even through a function."""
-        with self.transaction():
-            yield
-
-    @contextmanager
     def workspace(self) -> Iterator[None]:
         """Drops, at its end, the scratch tables made inside it."""
         start = len(self._scratch)
@@ -192,6 +186,10 @@ class Engine(ABC):
     def progress(self) -> float | None:
         """How far the running statement is, from 0 to 1, if known. Any thread may ask."""
         return None
+
+    @abstractmethod
+    def read_only(self) -> AbstractContextManager[None]:
+        """A transaction of its own for a user's query, which must not write in any way."""
 
     @abstractmethod
     def create_or_replace(self, table: Name, query: Sql) -> None:

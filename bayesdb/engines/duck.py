@@ -86,6 +86,8 @@ class DuckEngine(Engine):
         if threads:
             config["threads"] = threads
         if memory_limit:
+            if not re.fullmatch(r"[1-9][\d.]*\s*[kmgt]i?b|0\.\d+\s*[gt]i?b", memory_limit, re.I):
+                raise UsageError(f"--memory-limit is {quoted(memory_limit)}. Give a size like 2GB.")
             config["memory_limit"] = memory_limit
         if path != MEMORY:
             _check_database_file(Path(path), must_exist=read_only or not create)
@@ -104,6 +106,12 @@ class DuckEngine(Engine):
                 "bayesdb_duckdb://", creator=connect, poolclass=sqlalchemy.StaticPool
             )
         )
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        with self.transaction():
+            self.run(Sql("ROLLBACK; BEGIN TRANSACTION READ ONLY"))
+            yield
 
     def create_or_replace(self, table: Name, query: Sql) -> None:
         self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
@@ -141,12 +149,11 @@ class DuckEngine(Engine):
         except duckdb.Error as error:
             raise DatabaseError(self.explain_error(error)) from error
         text = query.encode()
-        starts = [start for start, _ in duckdb.tokenize(query)]  # in bytes, without comments
+        tokens = duckdb.tokenize(query)  # each with its start in bytes
+        starts = [start for start, kind in tokens if kind.name != "comment"]
         while starts and text[starts[-1]] == ord(";"):
             text = text[: starts.pop()]
-        # A PIVOT is parsed as several statements, so only a semicolon tells of a second one.
-        several = any(text[start] == ord(";") for start in starts)
-        if several or not statements or statements[-1].type != duckdb.StatementType.SELECT:
+        if len(statements) != 1 or statements[0].type.name not in ("SELECT", "MULTI"):  # a PIVOT
             raise UsageError("Only one statement that reads can be run here. Give one SELECT.")
         return Sql(text.decode())
 
@@ -161,6 +168,8 @@ class DuckEngine(Engine):
                 f"The database {quoted(self.path, 200)} is in use by {Path(holder[1]).name} "
                 f"(process {holder[2]}). Close it there, then try again."
             )
+        if cause := re.search("No space left on device|File too large|quota exceeded", message):
+            return f"Cannot write: {cause[0].lower()}. Free some space, then try again."
         if isinstance(error, duckdb.OutOfMemoryException):
             return f"{message.splitlines()[0]}. Raise --memory-limit, or lower --threads."
         return message.split("\n\nLINE ")[0]

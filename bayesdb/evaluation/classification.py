@@ -7,7 +7,7 @@ from typing import Any
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Name, Source
-from bayesdb.errors import listed, quoted
+from bayesdb.errors import DataError, listed, quoted
 from bayesdb.evaluation.measure import measure_results
 from bayesdb.evaluation.metrics import Evaluation
 from bayesdb.model.attributes import Kind
@@ -70,6 +70,11 @@ def classify(
     query = results_query(scores, layout)
     rows = ResultStore(engine).write(table, layout, query, model.name, options.append)
     evaluation = measure_results(engine, rows, layout)
+    if (evaluation.rows, evaluation.coverage) != (scores.rows, 1):
+        raise DataError(
+            f"Not every row of {quoted(source.title)} got exactly one result, so none were kept. "
+            "Make sure that nothing changes it during the run."
+        )
     if options.output:
         write_output(engine, rows, options.output)
     return Classification(

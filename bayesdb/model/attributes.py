@@ -65,7 +65,7 @@ class Attribute:
 
 
 def read_column(engine: Engine, column: Column, kind: Kind) -> Sql:
-    """A column of `source` as a double, a timestamp or text. A category keeps its own type."""
+    """A column of `source` as a double, a timestamp or text. A category stays cheap to group by."""
     value = engine.sql("source.{}", Name(column.name))
     text = engine.phrase("as_text", value)
     match kind, column.family:
@@ -79,8 +79,8 @@ def read_column(engine: Engine, column: Column, kind: Kind) -> Sql:
             return engine.phrase("in_utc", value) if " with time" in column.type.lower() else value
         case Kind.DATE, _:
             return engine.phrase("try_timestamp", text)
-        case Kind.CATEGORY, Family.FLOAT:
-            return engine.phrase("finite", value)
+        case Kind.CATEGORY, Family.FLOAT:  # equal numbers can differ as text: -0.0, 1.50
+            return engine.phrase("as_text", engine.sql("{} + 0", engine.phrase("finite", value)))
         case Kind.CATEGORY, family if family not in (Family.TEXT, Family.OTHER):
             return value
     return text

@@ -32,9 +32,9 @@ def match_categories(survey: Survey, weights: Weights) -> tuple[list[Addend], li
     for i, missing, unseen, example, respelt in sorted(found):
         attribute = terms[i].attribute
         column = attribute.find(source)
-        is_text = column.family in (Family.TEXT, Family.OTHER) and not attribute.part
+        is_text = column.family in (Family.TEXT, Family.FLOAT, Family.OTHER) and not attribute.part
         if attribute.kind == Kind.CATEGORY:  # a month that training lacks is no surprise
-            respelt = respelt if is_text else None
+            respelt = respelt if column.family == Family.TEXT else None
             findings.append(
                 Finding(attribute, rows, missing, rows - missing, unseen, example, respelt)
             )

@@ -1,8 +1,12 @@
 {# The weights of each value that the rows to score have, by its spelling there:
    (term, value, row_count, known_as, channels...). Unseen and missing values weigh nothing. #}
-WITH given AS (
+WITH counted AS (
+    {# NULL and '' were counted apart. #}
+    SELECT term, value, sum(row_count) AS row_count FROM {{ counted }} GROUP BY term, value
+),
+given AS (
     SELECT counted.term, value, row_count, {{ key }} AS match_key
-    FROM {{ counted }} AS counted
+    FROM counted
     JOIN {{ matching }} AS matching ON matching.term = counted.term
 ),
 known AS (

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench clean
+
+demo: $(VENV)/.core  ## Load data/ and classify its test table
+	$(BIN)/bayesdb load --replace --db demo.duckdb
+	$(BIN)/bayesdb classify --table test --db demo.duckdb
+
+test: $(VENV)/.test  ## Run the tests on DuckDB
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.lint  ## ruff on all code, mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.bench  ## Time bayesdb beside its peers; ONLY="small text" picks groups
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+clean:
+	rm -rf $(VENV) build demo.duckdb
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+# A stamp for each extra of pyproject.toml, and .core for none.
+$(VENV)/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check -e ".$(if $(filter core,$*),,[$*])"
+	$(BIN)/python -m compileall -q bayesdb
+	touch $@
