@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench accuracy clean
 
 demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb load --replace --db demo.duckdb
@@ -16,8 +16,11 @@ lint: $(VENV)/.lint  ## ruff on all code, mypy on the source
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(VENV)/.bench  ## Time bayesdb beside its peers; ONLY="small text" picks groups
+bench: $(VENV)/.bench  ## Time bayesdb beside its peers; ONLY="small text" picks groups, DATA adds sets
 	$(BIN)/python benchmarks/run.py $(ONLY)
+
+accuracy: $(VENV)/.core  ## Accuracy on each train and test pair in the folder DATA
+	$(BIN)/python benchmarks/accuracy.py $(DATA)
 
 clean:
 	rm -rf $(VENV) build demo.duckdb

@@ -1,6 +1,7 @@
 """`make bench`: bayesdb beside its peers. Name some groups to run only those."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -115,7 +116,38 @@ def folds(bench: Comparisons) -> None:
     bench.compare(work, ours, "cross_val_predict", [peer("cross_val.py", arrays)], 4)
 
 
-GROUPS = {group.__name__: group for group in (small, tables, large, shapes, text, folds)}
+def auto(bench: Comparisons) -> None:
+    data, boosting = million(), "HistGradientBoostingClassifier"
+    bench.compare("`auto`, 1M rows", data.classify(), FAST, data.peer("polars_nb.py"), 1)
+    bench.compare("`auto`, 1M rows", data.classify(), boosting, data.peer("boosting.py"), 10)
+    data = Data("interacting", partial(generate.interacting_table, 10**6))
+    work = "`auto`, 1M rows that interact"
+    bench.compare(work, data.classify(), boosting, data.peer("boosting.py"), 10)
+    data, name = zipf(), "CountVectorizer with pairs + MultinomialNB"
+    bench.compare("`auto`, 20M words", data.classify(), name, data.peer("text_nb.py", "pairs"), 2)
+
+
+def sets(bench: Comparisons) -> None:
+    """Each train and test pair in the subfolders of $DATA, from its files."""
+    Data.folder.mkdir(parents=True, exist_ok=True)
+    fresh, output = Data.folder / "fresh.duckdb", Data.folder / "peer.parquet"
+    for train in sorted(Path(os.environ["DATA"]).glob("*/train.*") if os.getenv("DATA") else ()):
+        test, name = next(train.parent.glob("test.*")), train.parent.name
+        ours = [bayesdb("classify", "--train", train, "--table", test, "--db", fresh)]
+        start = pl.read_csv(train, n_rows=50, infer_schema=False)
+        title, theirs = "gradient boosting", peer("boosting.py", train, test, output)
+        if start.columns == ["text", "label"]:
+            mode = "tfidf jieba" if start["text"].str.contains(r"\p{Han}").all() else "tfidf"
+            title, theirs = (
+                "TF-IDF + logistic regression",
+                peer("text_nb.py", train, test, output, mode),
+            )
+        bench.compare(name, ours, title, [theirs], 1, partial(fresh.unlink, missing_ok=True))
+
+
+GROUPS = {
+    group.__name__: group for group in (small, tables, large, shapes, text, folds, auto, sets)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

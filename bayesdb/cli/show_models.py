@@ -92,5 +92,5 @@ def _model(model: Model, lead: str) -> Iterator[str]:
     for title, columns in groups.items():
         if columns:
             yield from paragraph(f"  {title + ':':<12}{names(columns)}", " " * 14)
-    for note in training.notes:
+    for note in filter(None, (*training.notes, training.choices)):
         yield from paragraph(f"  {note}", "  ")

@@ -1,11 +1,11 @@
 """What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError
@@ -13,6 +13,9 @@ from sqlalchemy.exc import DBAPIError
 from bayesdb.engines.sql import PREFIX, Column, Name, Spelling, Sql
 from bayesdb.engines.templates import render
 from bayesdb.errors import DatabaseError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
@@ -75,6 +78,19 @@ class Engine(ABC):
     def pairs(self, query: Sql) -> dict[Any, Any]:
         """A query of two columns as a dict."""
         return {row[0]: row[1] for row in self.rows(query)}
+
+    def arrays(self, query: Sql, width: int) -> "list[NDArray[Any]]":
+        """The columns of a query whose values are all numbers."""
+        import numpy as np
+
+        rows = self.rows(query)
+        return [np.array([row[i] for row in rows]) for i in range(width)]
+
+    def scratch_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
+        """Columns of numbers as a temporary table. They have at least one row."""
+        rows = list(zip(*(column.tolist() for column in columns.values()), strict=True))
+        given = self.literal_rows(list(columns), rows)
+        return self.scratch(purpose, self.sql("SELECT * FROM {} AS given", given))
 
     def value(self, query: Sql) -> Any:
         """The first value of the first row, or None."""

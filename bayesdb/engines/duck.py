@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import duckdb
 import sqlalchemy
@@ -13,8 +13,11 @@ from sqlalchemy.dialects import registry
 from sqlalchemy.engine.default import DefaultDialect
 
 from bayesdb.engines.base import Engine, Row, Table
-from bayesdb.engines.sql import Column, Family, Name, Spelling, Sql
+from bayesdb.engines.sql import PREFIX, Column, Family, Name, Spelling, Sql
 from bayesdb.errors import DatabaseError, UsageError, quoted
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 MEMORY = ":memory:"
 
@@ -39,6 +42,7 @@ class DuckSpelling(Spelling):
             "string_split(regexp_replace({2}, '[^A-Za-z0-9 ]', ' ', 'g'), ' '), "
             "lambda word: word <> '') ELSE {0} END"
         ),
+        "text_bytes": "coalesce(strlen({0}), 0)",
         "compose": "nfc_normalize({0})",
     }
 
@@ -115,6 +119,17 @@ class DuckEngine(Engine):
 
     def create_or_replace(self, table: Name, query: Sql) -> None:
         self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
+
+    def arrays(self, query: Sql, width: int) -> "list[NDArray[Any]]":
+        with self.cursor(query):
+            return cast("list[NDArray[Any]]", list(self.driver.fetchnumpy().values()))
+
+    def scratch_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
+        view = Name(f"{PREFIX}arrays")
+        self.driver.register(view.text, dict(columns))
+        table = self.scratch(purpose, self.sql("SELECT * FROM {}", view))
+        self.driver.unregister(view.text)
+        return table
 
     def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
         """DuckDB plans each value of VALUES as an expression; JSON is a hundred times faster."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import groupby
@@ -41,6 +41,7 @@ class PostgresSpelling(Spelling):
         "try_timestamp": f"CASE WHEN {{0}} ~ {_DATE} THEN CAST({{0}} AS TIMESTAMP) END",
         # Underflow is an error here.
         "odds": "CASE WHEN {0} - {1} > -700 THEN exp({0} - {1}) ELSE 0 END",
+        "row_hash": "hashtextextended(CAST(ROW({0}) AS TEXT), 0)",
         "stage": "OFFSET 0",
         "find_all": "ARRAY(SELECT found[1] FROM regexp_matches({0}, {1}, 'g') AS found)",
         "array_distinct": "ARRAY(SELECT DISTINCT unnest({0}))",
@@ -48,6 +49,9 @@ class PostgresSpelling(Spelling):
         "array_map": "ARRAY(SELECT {2} FROM generate_series(1, cardinality({0}) - {1}) AS i)",
     }
     name_bytes = 63
+
+    def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:
+        return self.format("width_bucket({}, CAST(ARRAY[{}] AS FLOAT8[]))", number, list(cuts))
 
     def characters(self, *categories: str) -> str:
         return _ranges(categories)

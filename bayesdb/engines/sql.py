@@ -124,6 +124,8 @@ class Spelling:
         "odds": "exp({0} - {1})",
         # Ends a query whose columns the next one uses more than once.
         "stage": "",
+        "row_hash": "hash({0})",
+        "text_bytes": "coalesce(octet_length({0}), 0)",
         "position": "row_number() OVER ()",
         "lower": "lower({0})",
         "trim": "trim({0}, {1})",
@@ -135,6 +137,8 @@ class Spelling:
         # The words {0}, which an engine may find faster in the text {2} if {1} is all ASCII.
         "ascii_words_or": "{0}",
         "unnest": "unnest({0})",
+        "array": "ARRAY[{0}]",
+        "array_between": "(ARRAY[{1}] || {0} || ARRAY[{2}])",
         "array_concat": "({0} || {1})",
         "array_distinct": "list_distinct({0})",
         "array_without": "list_filter({0}, lambda word: word NOT IN ({1}))",
@@ -204,6 +208,17 @@ class Spelling:
         while len(parts) > 32:
             parts = [f"({' + '.join(parts[i : i + 32])})" for i in range(0, len(parts), 32)]
         return Sql(" + ".join(parts))
+
+    def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:
+        """How many of the cuts a number has reached, by halving."""
+        if not cuts:
+            return Sql(str(first))
+        half = len(cuts) // 2
+        below = self.bin(number, cuts[:half], first)
+        above = self.bin(number, cuts[half + 1 :], first + half + 1)
+        return self.format(
+            "CASE WHEN {} < {} THEN {} ELSE {} END", number, cuts[half], below, above
+        )
 
     def inner_products(
         self, columns: Sequence[Name], factors: Sequence[Sequence[float]]

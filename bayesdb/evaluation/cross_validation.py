@@ -22,7 +22,7 @@ from bayesdb.scoring.scores import Scores
 from bayesdb.scoring.survey import Survey
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.trainer import Plan, count_naive, make_plan, naive_model
+from bayesdb.training.trainer import Plan, auto_model, count_naive, make_plan, naive_model
 
 MOST_FOLDS = 1_000
 
@@ -116,7 +116,7 @@ def _assign_folds(plan: Plan, folds: int, seed: int) -> Source:
     source, line = numbered(engine, plan.rows.source)
     columns = list(dict.fromkeys([*source.columns, line]))
     shuffled = replace(plan.rows, source=replace(source, columns=columns)).relation(seed)
-    texts = [a.read(engine, source) for a in plan.attributes if a.kind == Kind.TEXT]
+    texts = [a.read(engine, source) for a in plan.model.attributes if a.kind == Kind.TEXT]
     copies: list[object] = []
     if texts:  # a text that is on both sides would be recognised, not classified
         blank = engine.sql("CASE WHEN coalesce({}, NULL) IS NULL THEN bayesdb_shuffle END", texts)
@@ -142,8 +142,15 @@ def _assign_folds(plan: Plan, folds: int, seed: int) -> Source:
 def _fold_models(
     plan: Plan, folded: Source, folds: int
 ) -> Iterator[tuple[int, tuple[Model, Counts]]]:
+    engine = plan.rows.engine
+    if plan.model.method == "auto":
+        for fold in range(1, folds + 1):
+            others = engine.sql("(SELECT * FROM {} WHERE {} <> {})", folded, _FOLD, fold)
+            rows = replace(plan.rows, source=replace(folded, relation=others))
+            yield fold, auto_model(replace(plan, rows=rows))
+        return
     plan = replace(plan, rows=replace(plan.rows, source=folded))
-    tally = count_naive(plan, plan.rows.engine.sql("source.{}", _FOLD))
+    tally = count_naive(plan, engine.sql("source.{}", _FOLD))
     for fold in range(1, folds + 1):
         yield fold, naive_model(plan, tally, without=fold)
 

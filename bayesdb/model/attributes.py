@@ -1,5 +1,6 @@
 """What a model takes from a column, and the SQL that reads a column that way."""
 
+import calendar
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -50,6 +51,14 @@ class Attribute:
     @property
     def discrete(self) -> bool:
         return self.kind in (Kind.CATEGORY, Kind.DATE)
+
+    def show(self, value: str) -> str:
+        """One of its counted values, for a reader."""
+        if value and self.part == "month":
+            return calendar.month_name[int(value)]
+        if value and self.part == "weekday":
+            return calendar.day_name[int(value) - 1]
+        return value or "(missing)"
 
     def read(self, engine: Engine, source: Source) -> Sql:
         """Its value in a row of the source, NULL if missing."""

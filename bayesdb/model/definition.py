@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 from bayesdb.engines.sql import Family
 from bayesdb.model.attributes import Attribute, Kind, Matching
-from bayesdb.model.terms import Term
+from bayesdb.model.terms import Term, TunedTerm
 
 MOST_CLASSES = 1_500
 
 T = TypeVar("T")
+Tuned = TypeVar("Tuned", bound=TunedTerm)
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,14 @@ class Training:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Each column that was not learnt from, with the reason."""
     notes: tuple[str, ...] = ()
+    choices: str = ""
+    """What `auto` chose, in a sentence."""
 
 
 @dataclass(frozen=True)
 class Model:
     label: Label
+    attributes: tuple[Attribute, ...]
     terms: tuple[Term, ...]
     method: str
     prior: str | tuple[float, ...]
@@ -54,13 +58,13 @@ class Model:
     name: str = ""
     """Empty until the model is stored."""
 
-    @property
-    def attributes(self) -> list[Attribute]:
-        return list({term.attribute.name: term.attribute for term in self.terms}.values())
-
     def terms_of(self, kind: type[T]) -> dict[int, T]:
         """The terms of one kind, by their position."""
         return {i: term for i, term in enumerate(self.terms) if isinstance(term, kind)}
+
+    def weighed(self, kind: type[Tuned]) -> dict[int, Tuned]:
+        """Those of them that tuning has left some weight."""
+        return {i: term for i, term in self.terms_of(kind).items() if term.estimates}
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
@@ -76,5 +80,6 @@ class Model:
             "classes": list(self.label.classes),
             "columns": dict(training.kinds),
             "left_out": dict(training.left_out),
+            "choices": training.choices,
             "notes": list(training.notes),
         }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial, reduce
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
@@ -11,15 +12,17 @@ from bayesdb.model.tokens import Tokens
 
 
 class Form(StrEnum):
-    """The formulas of sql/scoring/weights.sql."""
+    """The formulas that turn counts into log weights; see sql/scoring/weights.sql."""
 
     LIKELIHOOD = "likelihood"
     LIMIT = "limit"
     """The likelihood as alpha falls to 0."""
-    MARGINAL = "marginal"
-    """The m-estimate around a key's share of all rows."""
     COMPLEMENT = "complement"
     BERNOULLI = "bernoulli"
+    LIFT = "lift"
+    """How many rows of a class have a key, over how many would if the key told nothing."""
+    GAUSSIAN = "gaussian"
+    """A joint term's density, with `m` rows of the pooled covariance added to each class's."""
 
 
 @dataclass(frozen=True)
@@ -59,20 +62,45 @@ class WordTerm:
     """Whether a key counts once in a text, however often it occurs."""
     scaled: bool = False
     """Whether a text's sum is divided by the square root of its number of keys."""
+    edges: bool = False
+    """Whether the start and the end of a text are words too."""
+    stem: int | None = None
+    """How many characters of each word count, if not all."""
+
+    @property
+    def plain(self) -> bool:
+        return self.sizes[0] == 1 and not self.stem
 
     @property
     def name(self) -> str:
-        return self.attribute.name
+        kind = "stems" if self.stem else f"runs of {self.sizes[0]}"
+        return self.attribute.name + ("" if self.plain else f" ({kind})")
 
     def keys(self, engine: Engine, source: Source, carried: Mapping[str, Sql]) -> Sql:
         """A relation with a row for each key of each text: the carried columns and `value`."""
+        words = self.tokens.words(engine, self.attribute.read(engine, source))
+        if self.edges:
+            words = engine.phrase("array_between", words, "<start>", "<end>")
         return engine.subquery(
             "model/word_keys",
             source=source,
             carried=list(carried.items()),
-            words=self.tokens.words(engine, self.attribute.read(engine, source)),
-            keys=self.tokens.keys(engine, Sql("words"), self.sizes, self.once),
+            words=words,
+            keys=self._keys(engine, Sql("words")),
         )
+
+    def _keys(self, engine: Engine, words: Sql) -> Sql:
+        def runs(size: int) -> Sql:
+            members = [engine.phrase("element", words, Sql(f"i + {step}")) for step in range(size)]
+            if self.stem:
+                members = [engine.sql("substr({}, 1, {})", member, self.stem) for member in members]
+            elif size == 1:
+                return words
+            run = Sql(" || ' ' || ".join(member.text for member in members))
+            return engine.phrase("array_map", words, size - 1, run)
+
+        keys = reduce(partial(engine.phrase, "array_concat"), map(runs, self.sizes))
+        return engine.phrase("array_distinct", keys) if self.once else keys
 
 
 @dataclass(frozen=True)
@@ -86,4 +114,77 @@ class GaussianTerm:
         return self.attribute.name
 
 
-Term = CategoryTerm | WordTerm | GaussianTerm
+@dataclass(frozen=True)
+class Axis:
+    """An attribute as a small code: a number's bin, or the place of a category's value."""
+
+    attribute: Attribute
+    cuts: tuple[float, ...] = ()
+    """A bin holds the numbers from one cut up to, but without, the next."""
+    values: tuple[str, ...] = ()
+    spare: bool = False
+    """Whether a last code stands for missing numbers, or for all other values."""
+
+    @property
+    def proper_size(self) -> int:
+        return len(self.values) if self.attribute.discrete else len(self.cuts) + 1
+
+    @property
+    def size(self) -> int:
+        return self.proper_size + self.spare
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    alpha: float = 1.0
+    """Added to a cell's count, and to the count that is expected."""
+    blur: float = 0.0
+    """How far, in bins, a row also counts in the neighbouring ones."""
+
+
+@dataclass(frozen=True)
+class CellTerm:
+    """Keyed by the codes of one or more axes at once: a number's bins, or a conjunction."""
+
+    axes: tuple[Axis, ...]
+    smoothings: tuple[Smoothing, ...]
+    """For the first axis, the first two, and so on: each is what the next is compared with."""
+    estimates: tuple[Estimate, ...] = (Estimate(Form.LIFT),)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(axis.size for axis in self.axes)
+
+    @property
+    def name(self) -> str:
+        return " & ".join(axis.attribute.name for axis in self.axes)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A number, kept within the bounds of nearly all its values, as a z-score."""
+
+    attribute: Attribute
+    low: float
+    high: float
+    centre: float
+    spread: float
+
+
+@dataclass(frozen=True)
+class JointTerm:
+    """Several numbers as one bell curve per class, so that their correlation counts.
+
+    Its keys are the products of each two of 1 and the z-scores, and their amounts are the values.
+    """
+
+    scales: tuple[Scale, ...]
+    estimates: tuple[Estimate, ...]
+
+    @property
+    def name(self) -> str:
+        return " & ".join(scale.attribute.name for scale in self.scales)
+
+
+TunedTerm = CategoryTerm | WordTerm | CellTerm | JointTerm
+Term = CategoryTerm | WordTerm | CellTerm | JointTerm | GaussianTerm

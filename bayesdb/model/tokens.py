@@ -1,6 +1,5 @@
 """The SQL that cuts text into words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesdb.engines.base import Engine
@@ -28,14 +27,6 @@ class Tokens:
     keep_case: bool = False
     stop_words: tuple[str, ...] = ()
 
-    def keys(self, engine: Engine, words: Sql, sizes: Sequence[int], once: bool) -> Sql:
-        """The array of a text's runs of each size, from the array of its words."""
-        runs = [words if size == 1 else _runs(engine, words, size) for size in sizes]
-        keys = runs[0]
-        for more in runs[1:]:
-            keys = engine.phrase("array_concat", keys, more)
-        return engine.phrase("array_distinct", keys) if once else keys
-
     def words(self, engine: Engine, text: Sql) -> Sql:
         """The array of a text's words."""
         blanks = engine.spelling.characters("Z", "Cc") + _INVISIBLE
@@ -57,9 +48,3 @@ class Tokens:
             return composed
         # Engines disagree on whether a capital sigma at the end of a word becomes the final one.
         return engine.sql("replace({}, 'ς', 'σ')", engine.phrase("lower", composed))
-
-
-def _runs(engine: Engine, words: Sql, size: int) -> Sql:
-    members = [engine.phrase("element", words, Sql(f"i + {step}")) for step in range(size)]
-    run = Sql(" || ' ' || ".join(member.text for member in members))
-    return engine.phrase("array_map", words, size - 1, run)

@@ -9,8 +9,10 @@ from bayesdb.scoring.survey import Finding, Survey
 from bayesdb.scoring.weights import Weights
 
 
-def match_categories(survey: Survey, weights: Weights) -> tuple[list[Addend], list[Finding]]:
-    """Each term's addend: a join, by the source's own spelling, in which every row has a match."""
+def match_categories(
+    survey: Survey, weights: Weights
+) -> tuple[Name, dict[int, Addend], list[Finding]]:
+    """The table of sql/scoring/match_values.sql, a join to it for each term, and the findings."""
     engine, source, rows = survey.engine, survey.source, survey.rows
     terms = weights.model.terms_of(CategoryTerm)
     matching = [
@@ -27,7 +29,7 @@ def match_categories(survey: Survey, weights: Weights) -> tuple[list[Addend], li
     )
     matched = engine.scratch("matched", query)
 
-    addends, findings = [], []
+    addends, findings = {}, []
     found = engine.rows(engine.render("scoring/survey_values", matched=matched))
     for i, missing, unseen, example, respelt in sorted(found):
         attribute = terms[i].attribute
@@ -38,6 +40,8 @@ def match_categories(survey: Survey, weights: Weights) -> tuple[list[Addend], li
             findings.append(
                 Finding(attribute, rows, missing, rows - missing, unseen, example, respelt)
             )
+        if not terms[i].estimates:
+            continue
         key, key_type = attribute.read(engine, source), None
         if missing:
             key = engine.sql("coalesce({}, '')", engine.phrase("as_text", key))
@@ -51,5 +55,5 @@ def match_categories(survey: Survey, weights: Weights) -> tuple[list[Addend], li
             channels=[*map(Name, weights.channels)],
         )
         channels = {channel: channel for channel in weights.channels}
-        addends.append(looked_up(engine, table, f"t{i}", ("value", key), channels))
-    return addends, findings
+        addends[i] = looked_up(engine, table, f"t{i}", ("value", key), channels)
+    return matched, addends, findings

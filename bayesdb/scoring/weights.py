@@ -2,15 +2,27 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.errors import DataError
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
-from bayesdb.model.terms import CategoryTerm, Form, GaussianTerm, WordTerm
+from bayesdb.model.terms import (
+    CategoryTerm,
+    CellTerm,
+    Estimate,
+    Form,
+    GaussianTerm,
+    JointTerm,
+    WordTerm,
+)
 from bayesdb.scoring.curves import Curve, fit_curves
+
+if TYPE_CHECKING:
+    from bayesdb.model.lifts import Array
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,8 @@ class Weights:
     categories: Name | None
     words: Mapping[int, Name]
     curves: Mapping[int, Mapping[int, Curve]]
+    cells: Name | None = None
+    joint_sums: "Mapping[int, Array]" = field(default_factory=dict)
 
     @property
     def classes(self) -> list[int]:
@@ -48,7 +62,7 @@ def derive_weights(engine: Engine, model: Model, counts: Counts) -> Weights:
     if model.offsets:
         constants = {k: constants[k] + model.offsets[k] for k in classes}
 
-    categories, texts = model.terms_of(CategoryTerm), model.terms_of(WordTerm)
+    categories, texts = model.weighed(CategoryTerm), model.weighed(WordTerm)
     words = {i: _table(engine, counts, classes, {i: term}) for i, term in texts.items()}
     for i, term in texts.items():
         if term.estimates[0].form == Form.BERNOULLI:
@@ -57,13 +71,31 @@ def derive_weights(engine: Engine, model: Model, counts: Counts) -> Weights:
                 constants[k] += absent
     keyed: list[CategoryTerm | WordTerm] = [*categories.values(), *texts.values()]
     curves = {i: fit_curves(counts.numbers[i], classes) for i in model.terms_of(GaussianTerm)}
-    return Weights(
+    # Categories that weigh nothing are matched all the same, for conjunctions and for the survey.
+    categories = {
+        i: categories.get(i) or replace(term, estimates=(Estimate(Form.LIFT, 1.0, weight=0.0),))
+        for i, term in model.terms_of(CategoryTerm).items()
+    }
+    weights = Weights(
         model,
         constants,
         any(term.estimates[0].form == Form.LIMIT for term in keyed),
         _table(engine, counts, classes, categories) if categories else None,
         words,
         {i: curve for i, curve in curves.items() if curve},
+    )
+    cells, joints = model.weighed(CellTerm), model.weighed(JointTerm)
+    if not cells and not joints:
+        return weights
+
+    from bayesdb.model.arrays import count_arrays
+    from bayesdb.scoring.cell_weights import cell_table
+
+    arrays = count_arrays(engine, counts.values, {**cells, **joints}, len(shares))
+    return replace(
+        weights,
+        cells=cell_table(engine, cells, arrays, classes) if cells else None,
+        joint_sums={i: arrays[i] for i in joints},
     )
 
 

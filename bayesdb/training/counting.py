@@ -1,64 +1,177 @@
-"""Counting the labelled rows for each term, fold by fold."""
+"""Counting the labelled rows for each term."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
+from typing import TypeVar
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.errors import quoted
-from bayesdb.model.attributes import Matching
+from bayesdb.model.attributes import Attribute, Matching
+from bayesdb.model.cells import MOST_CELLS, CellKeys
 from bayesdb.model.counts import Counts, Moments
-from bayesdb.model.terms import CategoryTerm, GaussianTerm, Term, WordTerm
+from bayesdb.model.terms import CategoryTerm, CellTerm, GaussianTerm, JointTerm, Term, WordTerm
 from bayesdb.model.values import count_values, merge_spellings
 from bayesdb.training.rows import CLASS, LabelledRows
 
+T = TypeVar("T")
 NO_FOLDS = Sql("0")
 
+_COLUMNS = ("fold", "term", "value", "class", "count")
 
-@dataclass(frozen=True)
+
 class Tally:
-    """Counts that are kept apart by fold, so that one pass serves a whole cross-validation."""
+    """The counts of a growing list of terms.
 
-    terms: tuple[Term, ...]
-    """The counted terms, with what counting found out about their attributes."""
-    notes: tuple[str, ...]
-    classes: Mapping[int, Sequence[float]]
-    values: Sql
-    numbers: Mapping[int, Sequence[Mapping[int, Moments]]]
+    Those of the textbook's terms are kept apart by fold, so one pass serves a cross-validation.
+    """
 
-    def counts(self, engine: Engine, without: int | None = None) -> Counts:
+    def __init__(self, rows: LabelledRows, case_sensitive: bool, fold: Sql = NO_FOLDS) -> None:
+        self.terms: list[Term] = []
+        """The counted terms, with what counting found out about their attributes."""
+        self.notes: list[str] = []
+        self.spellings: Name | None = None
+        self._rows, self._engine, self._source = rows, rows.engine, rows.relation()
+        self._case_sensitive, self._fold = case_sensitive, fold
+        self._carried = {"class": CLASS} | ({"weight": rows.weight} if rows.weight else {})
+        self._class_count = len(rows.found.label.classes)
+        self._tables: list[Name | Sql] = []
+        self._numbers: dict[int, list[dict[int, Moments]]] = {}
+        self._classes = self._count_classes()
+
+    def add(self, terms: Sequence[Term]) -> range:
+        """Counts more terms, and returns their places. All categories come in one call."""
+        added = range(len(self.terms), len(self.terms) + len(terms))
+        self.terms += terms
+
+        def of(kind: type[T]) -> dict[int, T]:
+            return {i: term for i in added if isinstance(term := self.terms[i], kind)}
+
+        self._engine.activity = "Counting"
+        if categories := of(CategoryTerm):
+            self._count_categories(categories)
+        if cells := of(CellTerm):
+            self._count_cells(list(cells))
+        for chunk in chunks(list(of(GaussianTerm).items()), 100):
+            self._count_numbers(dict(chunk))
+        for i, joint in of(JointTerm).items():
+            self._count_products(i, joint)
+        for i, words in of(WordTerm).items():
+            self._count_words(i, words)
+        return added
+
+    def attributes(self, planned: Sequence[Attribute]) -> tuple[Attribute, ...]:
+        """The planned attributes, with what counting found out."""
+        found = {t.name: t.attribute for t in self.terms if isinstance(t, CategoryTerm)}
+        return tuple(found.get(attribute.name, attribute) for attribute in planned)
+
+    def counts(self, without: int | None = None) -> Counts:
         """The counts of all folds, or of all but one."""
-        sizes = [sizes for fold, sizes in self.classes.items() if fold != without]
+        engine = self._engine
+        tables = self._tables or [engine.literal_rows(_COLUMNS, [(0, -1, "", 0, 0.0)])]
         kept = Sql("") if without is None else engine.sql(" WHERE fold <> {}", without)
+        query = "SELECT term, value, class, count FROM {} AS counts{}"
+        sizes = [sizes for fold, sizes in self._classes.items() if fold != without]
         return Counts(
             [sum(column) for column in zip(*sizes, strict=True)],
-            engine.sql("(SELECT term, value, class, count FROM {} AS tally{})", self.values, kept),
+            Sql(f"({' UNION ALL '.join(engine.sql(query, table, kept).text for table in tables)})"),
             {
                 term: [
                     sum((m for fold, m in folds.items() if fold != without), Moments())
                     for folds in classes
                 ]
-                for term, classes in self.numbers.items()
+                for term, classes in self._numbers.items()
             },
         )
 
+    def _count_classes(self) -> dict[int, list[float]]:
+        query = self._engine.render(
+            "training/count_classes", source=self._source, fold=self._fold, weight=self._rows.weight
+        )
+        sizes: dict[int, list[float]] = defaultdict(lambda: [0.0] * self._class_count)
+        for fold, k, size in self._engine.rows(query):
+            sizes[fold][k] = float(size)
+        return dict(sorted(sizes.items()))
 
-def count_terms(
-    rows: LabelledRows, terms: Sequence[Term], case_sensitive: bool, fold: Sql = NO_FOLDS
-) -> Tally:
-    engine = rows.engine
-    engine.activity = "Counting"
-    counter = _Counter(rows, terms, fold)
-    notes = tuple(counter.count_categories(case_sensitive))
-    counter.count_words()
-    parts = [f"SELECT * FROM {engine.spelling.quote(table)}" for table in counter.tables]
-    empty = engine.sql("SELECT 0 AS fold, 0 AS term, '' AS value, 0 AS class, {} AS count", 0.0)
-    values = Sql(f"({' UNION ALL '.join(parts) or empty.text + ' WHERE FALSE'})")
-    return Tally(
-        tuple(counter.terms), notes, counter.count_classes(), values, counter.count_numbers()
-    )
+    def _count_categories(self, terms: Mapping[int, CategoryTerm]) -> None:
+        engine, source = self._engine, self._source
+        values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
+        by = {"fold": self._fold, "class": CLASS}
+        counted = count_values(engine, source, values, by, self._rows.weight)
+        self.spellings = merge_spellings(engine, counted, self._case_sensitive)
+        merged = engine.render(
+            "training/merged_counts",
+            counted=counted,
+            spellings=self.spellings,
+            missing_is_value=any(term.missing_is_value for term in terms.values()),
+        )
+        self._tables.append(engine.scratch("counts", merged))
+        facts = engine.render("training/category_facts", spellings=self.spellings)
+        for i, keep_case, keep_zeros, known in engine.rows(facts):
+            attribute = replace(
+                terms[i].attribute,
+                matching=Matching(keep_case, keep_zeros),
+                coverage=known / self._rows.size,
+            )
+            self.terms[i] = replace(terms[i], attribute=attribute)
+        self.notes += merge_notes(engine, self.spellings, {i: t.name for i, t in terms.items()})
+
+    def _count_words(self, i: int, term: WordTerm) -> None:
+        engine = self._engine
+        engine.activity = f"Counting the words of {term.name}"
+        keys = term.keys(engine, self._source, {"fold": self._fold, **self._carried})
+        query = engine.render("training/count_words", term=i, keys=keys, weighted=self._rows.weight)
+        self._tables.append(engine.scratch("counts", query))
+
+    def _count_cells(self, chosen: Sequence[int]) -> None:
+        engine = self._engine
+        queries = [
+            engine.render(
+                "training/count_cells",
+                keys=keys.relation(self._source, self._carried),
+                weighted=self._rows.weight,
+                most_cells=MOST_CELLS,
+            )
+            for keys in CellKeys.in_chunks(engine, self.terms, chosen, self.spellings)
+        ]
+        self._tables.append(engine.scratch_union("counts", queries))
+
+    def _count_products(self, i: int, term: JointTerm) -> None:
+        from bayesdb.model.joint import amounts, z_scores
+
+        engine = self._engine
+        scores = z_scores(engine, i, term, self._source)
+        query = engine.render(
+            "training/count_products",
+            source=self._source,
+            scores=scores,
+            amounts=amounts(engine, list(scores)),
+            weight=self._rows.weight,
+        )
+        if rows := [
+            (0, i, f"#{key}", k, total)
+            for k, *totals in engine.rows(query)
+            for key, total in enumerate(totals)
+        ]:
+            given = engine.sql("SELECT * FROM {} AS given", engine.literal_rows(_COLUMNS, rows))
+            self._tables.append(engine.scratch("counts", given))
+
+    def _count_numbers(self, terms: Mapping[int, GaussianTerm]) -> None:
+        engine = self._engine
+        query = engine.render(
+            "training/count_numbers",
+            source=self._source,
+            values=[(i, term.attribute.read(engine, self._source)) for i, term in terms.items()],
+            fold=self._fold,
+            weight=self._rows.weight,
+        )
+        self._numbers |= {i: [{} for _ in range(self._class_count)] for i in terms}
+        for fold, k, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
+            for i, (count, mean, squares) in zip(terms, chunks(figures, 3), strict=True):
+                if count:
+                    self._numbers[i][k][fold] = Moments(float(count), mean, squares)
 
 
 def merge_notes(engine: Engine, spellings: Name, names: Mapping[int, str]) -> Iterator[str]:
@@ -69,81 +182,3 @@ def merge_notes(engine: Engine, spellings: Name, names: Mapping[int, str]) -> It
         shown = ", ".join(f"{quoted(value)} as {quoted(common)}" for _, value, common, _ in merges)
         more = merges[0][3] - len(merges)
         yield f"In {names[term]}, read {shown}{f' and {more:,} more alike' if more else ''}."
-
-
-class _Counter:
-    def __init__(self, rows: LabelledRows, terms: Sequence[Term], fold: Sql) -> None:
-        self.terms = list(terms)
-        self.tables: list[Name] = []
-        self._rows, self._engine, self._source = rows, rows.engine, rows.relation()
-        self._fold = fold
-        self._class_count = len(rows.found.label.classes)
-
-    def count_classes(self) -> dict[int, list[float]]:
-        query = self._engine.render(
-            "training/count_classes", source=self._source, fold=self._fold, weight=self._rows.weight
-        )
-        sizes: dict[int, list[float]] = defaultdict(lambda: [0.0] * self._class_count)
-        for fold, k, size in self._engine.rows(query):
-            sizes[fold][k] = float(size)
-        return dict(sorted(sizes.items()))
-
-    def count_categories(self, case_sensitive: bool) -> Iterator[str]:
-        engine, source = self._engine, self._source
-        terms = {i: t for i, t in enumerate(self.terms) if isinstance(t, CategoryTerm)}
-        if not terms:
-            return
-        values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
-        by = {"fold": self._fold, "class": CLASS}
-        counted = count_values(engine, source, values, by, self._rows.weight)
-        spellings = merge_spellings(engine, counted, case_sensitive)
-        merged = engine.render(
-            "training/merged_counts",
-            counted=counted,
-            spellings=spellings,
-            missing_is_value=any(term.missing_is_value for term in terms.values()),
-        )
-        self.tables.append(engine.scratch("counts", merged))
-        facts = engine.render("training/category_facts", spellings=spellings)
-        for i, keep_case, keep_zeros, known in engine.rows(facts):
-            attribute = replace(
-                terms[i].attribute,
-                matching=Matching(keep_case, keep_zeros),
-                coverage=known / self._rows.size,
-            )
-            self.terms[i] = replace(terms[i], attribute=attribute)
-        yield from merge_notes(engine, spellings, {i: term.name for i, term in terms.items()})
-
-    def count_words(self) -> None:
-        engine, weight = self._engine, self._rows.weight
-        carried = {"fold": self._fold, "class": CLASS} | ({"weight": weight} if weight else {})
-        for i, term in enumerate(self.terms):
-            if isinstance(term, WordTerm):
-                engine.activity = f"Counting the words of {term.name}"
-                keys = term.keys(engine, self._source, carried)
-                query = engine.render("training/count_words", term=i, keys=keys, weighted=weight)
-                self.tables.append(engine.scratch("counts", query))
-
-    def count_numbers(self) -> dict[int, list[dict[int, Moments]]]:
-        engine = self._engine
-        values = [
-            (i, term.attribute.read(engine, self._source))
-            for i, term in enumerate(self.terms)
-            if isinstance(term, GaussianTerm)
-        ]
-        numbers: dict[int, list[dict[int, Moments]]] = {
-            i: [{} for _ in range(self._class_count)] for i, _ in values
-        }
-        for chunk in chunks(values, 100):
-            query = engine.render(
-                "training/count_numbers",
-                source=self._source,
-                values=chunk,
-                fold=self._fold,
-                weight=self._rows.weight,
-            )
-            for fold, k, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
-                for (i, _), (count, mean, squares) in zip(chunk, chunks(figures, 3), strict=True):
-                    if count:
-                        numbers[i][k][fold] = Moments(float(count), mean, squares)
-        return numbers

@@ -1,5 +1,6 @@
 """The steps of training, in order."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,13 +10,15 @@ from bayesdb.errors import DataError
 from bayesdb.model.attributes import Attribute, Kind, check_values
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model, Training
-from bayesdb.model.terms import GaussianTerm
-from bayesdb.training.counting import NO_FOLDS, Tally, count_terms, merge_notes
+from bayesdb.model.terms import CategoryTerm, CellTerm, JointTerm, Term, WordTerm
+from bayesdb.training.counting import NO_FOLDS, Tally, merge_notes
 from bayesdb.training.judging import judge_columns
 from bayesdb.training.label import find_label
 from bayesdb.training.naive import naive_term
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.rows import LabelledRows
+
+FEWEST_ROWS_TO_TUNE = 100
 
 
 @dataclass(frozen=True)
@@ -24,24 +27,31 @@ class Plan:
 
     rows: LabelledRows
     options: TrainingOptions
-    attributes: tuple[Attribute, ...]
     model: Model
     """The model so far: it has no terms."""
 
 
 def train(engine: Engine, source: Source, options: TrainingOptions) -> tuple[Model, Counts]:
-    return fit(make_plan(engine, source, options))
+    plan = make_plan(engine, source, options)
+    return auto_model(plan) if plan.model.method == "auto" else naive_model(plan, count_naive(plan))
 
 
 def make_plan(engine: Engine, source: Source, options: TrainingOptions) -> Plan:
     found = find_label(engine, source, options)
     prior = options.prior_of(found.label.classes)
     rows = LabelledRows.of(engine, source, found, options.weight)
-    kinds, left_out = judge_columns(rows, options, missing_is_value=False)
+    tuned = not options.naive and rows.size >= FEWEST_ROWS_TO_TUNE
+    kinds, left_out = judge_columns(rows, options, missing_is_value=tuned)
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
     attributes = list(_attributes(source, kinds))
     present = check_values(engine, rows.relation(), attributes)
+    attributes = [
+        replace(a, coverage=present.get(a.column, rows.size) / rows.size) for a in attributes
+    ]
+    too_few = (
+        f"With under {FEWEST_ROWS_TO_TUNE} rows there is nothing to tune on, so auto is naive."
+    )
     training = Training(
         source.title,
         tuple(column.name for column in source.columns if column.name != ROW),
@@ -51,40 +61,40 @@ def make_plan(engine: Engine, source: Source, options: TrainingOptions) -> Plan:
         kinds,
         left_out,
         tuple(merge_notes(engine, found.merged, {0: found.label.column})),
+        "" if tuned or options.naive else too_few,
     )
-    return Plan(
-        rows,
-        options,
-        tuple(
-            replace(a, coverage=present.get(a.column, rows.size) / rows.size) for a in attributes
-        ),
-        Model(found.label, (), "naive", prior, training),
-    )
+    method = "auto" if tuned else "naive"
+    return Plan(rows, options, Model(found.label, tuple(attributes), (), method, prior, training))
 
 
-def fit(plan: Plan) -> tuple[Model, Counts]:
-    return naive_model(plan, count_naive(plan))
+def auto_model(plan: Plan) -> tuple[Model, Counts]:
+    from bayesdb.training.tuning import tune
+
+    tally, terms, offsets = tune(plan.rows, plan.model.attributes, plan.options)
+    model = _counted_model(plan, tally, terms)
+    training = replace(model.training, choices=_describe_choices(model))
+    return replace(model, offsets=offsets, training=training), tally.counts()
 
 
 def count_naive(plan: Plan, fold: Sql = NO_FOLDS) -> Tally:
-    terms = [naive_term(attribute, plan.options, plan.rows.size) for attribute in plan.attributes]
-    return count_terms(plan.rows, terms, plan.options.case_sensitive, fold)
+    tally = Tally(plan.rows, plan.options.case_sensitive, fold)
+    tally.add([naive_term(a, plan.options, plan.rows.size) for a in plan.model.attributes])
+    return tally
 
 
 def naive_model(plan: Plan, tally: Tally, without: int | None = None) -> tuple[Model, Counts]:
     """The model of all folds of a tally, or of all but one."""
-    counts = tally.counts(plan.rows.engine, without)
-    terms = tally.terms
-    if plan.options.m == "rows":  # known only now, as rows have weights and folds
-        size = sum(counts.classes)
-        terms = tuple(
-            term
-            if isinstance(term, GaussianTerm)
-            else naive_term(term.attribute, plan.options, size)
-            for term in terms
-        )
-    training = replace(plan.model.training, notes=plan.model.training.notes + tally.notes)
-    return replace(plan.model, terms=terms, training=training), counts
+    counts = tally.counts(without)
+    size = sum(counts.classes)  # for --m rows, and known only now: rows have weights and folds
+    terms = [naive_term(a, plan.options, size) for a in tally.attributes(plan.model.attributes)]
+    return _counted_model(plan, tally, tuple(terms)), counts
+
+
+def _counted_model(plan: Plan, tally: Tally, terms: tuple[Term, ...]) -> Model:
+    model = plan.model
+    training = replace(model.training, notes=(*model.training.notes, *tally.notes))
+    attributes = tally.attributes(model.attributes)
+    return replace(model, attributes=attributes, terms=terms, training=training)
 
 
 def _attributes(source: Source, kinds: dict[str, Kind]) -> Iterator[Attribute]:
@@ -94,3 +104,27 @@ def _attributes(source: Source, kinds: dict[str, Kind]) -> Iterator[Attribute]:
             yield from (Attribute(column.name, kind, part) for part in parts)
         elif kind:
             yield Attribute(column.name, kind)
+
+
+def _describe_choices(model: Model) -> str:
+    found: Counter[str] = Counter()
+    conjunctions = []
+    for term in model.terms:
+        match term:
+            case CellTerm(axes=[_, _, *_], estimates=[estimate]):
+                conjunctions.append((-estimate.weight, term.name))
+            case CategoryTerm(estimates=[_]) | CellTerm(estimates=[_]):
+                found["single"] += 1
+            case JointTerm(estimates=[_, *_]):
+                found["joint"] += len(term.scales)
+    texts = dict.fromkeys(term.attribute.name for term in model.weighed(WordTerm).values())
+    choices = [f"words, stems and word pairs of {', '.join(texts)}"] if texts else []
+    if found["single"]:
+        choices.append(f"{found['single']} of the columns on their own")
+    if found["joint"]:
+        choices.append(f"{found['joint']} of the numbers as bell curves")
+    if conjunctions:
+        choices.append(f"{len(conjunctions)} combinations, such as {min(conjunctions)[1]}")
+    if not choices:
+        return "No column helped on held-out rows, so every row gets the class shares."
+    return f"Chosen and weighed on held-out rows: {'; '.join(choices)}."

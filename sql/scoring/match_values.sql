@@ -1,5 +1,5 @@
 {# The weights of each value that the rows to score have, by its spelling there:
-   (term, value, row_count, known_as, channels...). Unseen and missing values weigh nothing. #}
+   (term, value, row_count, shown, channels...). Unseen and missing values weigh nothing. #}
 WITH counted AS (
     {# NULL and '' were counted apart. #}
     SELECT term, value, sum(row_count) AS row_count FROM {{ counted }} GROUP BY term, value
@@ -14,7 +14,7 @@ known AS (
     FROM {{ weights }} AS weights
     JOIN {{ matching }} AS matching ON matching.term = weights.term
 )
-SELECT given.term, given.value, given.row_count, given.match_key = '' AS missing, known.value AS known_as
+SELECT given.term, given.value, given.row_count, given.match_key = '' AS missing, known.value AS shown
 {% for channel in channels %}
     , coalesce(known.{{ name(channel) }}, 0) AS {{ name(channel) }}
 {% endfor %}

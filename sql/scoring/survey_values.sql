@@ -3,8 +3,8 @@
 SELECT
     term,
     CAST(sum(CASE WHEN missing THEN row_count ELSE 0 END) AS BIGINT),
-    CAST(sum(CASE WHEN known_as IS NULL AND NOT missing THEN row_count ELSE 0 END) AS BIGINT),
-    min(CASE WHEN known_as IS NULL AND NOT missing THEN value END),
-    min(CASE WHEN known_as <> value AND NOT missing THEN value END)
+    CAST(sum(CASE WHEN shown IS NULL AND NOT missing THEN row_count ELSE 0 END) AS BIGINT),
+    min(CASE WHEN shown IS NULL AND NOT missing THEN value END),
+    min(CASE WHEN shown <> value AND NOT missing THEN value END)
 FROM {{ matched }} AS matched
 GROUP BY term

@@ -26,8 +26,8 @@ SELECT k.term, k.value
     + weight{{ i }} *
 {% if form == "likelihood" %}
         ln((k.n{{ k }} + alpha{{ i }} + m{{ i }} / size) / (t.n{{ k }} + alpha{{ i }} * size + m{{ i }}))
-{% elif form == "marginal" %}
-        ln((k.n{{ k }} * t.total / k.total + m{{ i }}) / (t.n{{ k }} + m{{ i }}))
+{% elif form == "lift" %}
+        ln((k.n{{ k }} + alpha{{ i }}) / (k.total * t.n{{ k }} / t.total + alpha{{ i }}))
 {% elif form == "complement" %}
         ln((t.total - t.n{{ k }} + alpha{{ i }} * size + m{{ i }}) / (k.total - k.n{{ k }} + alpha{{ i }} + m{{ i }} / size))
 {% elif form == "bernoulli" %}

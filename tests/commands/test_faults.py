@@ -50,7 +50,11 @@ def state():
 OLD = ([("test", 14), ("test_predictions", 14), ("train", 14)], [("model_1", 56)], 14)
 NEW = {
     "load": ([("test", ROWS), ("test_predictions", 14), ("train", ROWS)], *OLD[1:]),
-    "classify": ([("test", 14), ("test_predictions", ROWS), ("train", 14)], [("model_2", ROWS)], ROWS),
+    "classify": (
+        [("test", 14), ("test_predictions", ROWS), ("train", 14)],
+        [("model_2", ROWS)],
+        ROWS,
+    ),
 }
 
 
@@ -103,11 +107,14 @@ def test_a_database_in_use_gives_one_line(work):
     assert len(result.stderr.splitlines()) == 1
 
 
-def test_the_thread_count_changes_no_prediction(work):
+@pytest.mark.parametrize("method", ["naive", "auto"])
+def test_the_thread_count_changes_no_prediction(work, method):
     found = []
     for threads in (1, 2):
         with bayesdb.connect(threads=threads, memory_limit="300MB") as db:
             assert list(db.query("SELECT current_setting('threads')")) == [(threads,)]
-            db.classify("test.csv", train="train.csv")
-            found.append(list(db.query("SELECT sum(hash(bayesdb_row, predicted)) FROM test_predictions")))
+            db.classify("test.csv", train="train.csv", method=method)
+            found.append(
+                list(db.query("SELECT sum(hash(bayesdb_row, predicted)) FROM test_predictions"))
+            )
     assert found[0] == found[1]

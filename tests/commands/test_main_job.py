@@ -24,7 +24,9 @@ def loaded(folder):
 
 def test_load_classify_query(loaded):
     printed = cli("classify", "--table", "test").stdout
-    assert printed.startswith("Predicted buys_computer (guessed to be the label) for 14 rows of test")
+    assert printed.startswith(
+        "Predicted buys_computer (guessed to be the label) for 14 rows of test"
+    )
     assert OUTPUT in printed
     assert "Results are in the table test_predictions." in printed
     wrong = cli_json("query", "SELECT * FROM test_predictions WHERE predicted <> buys_computer;")
@@ -34,7 +36,11 @@ def test_load_classify_query(loaded):
 
 def test_json_has_the_promised_keys(loaded):
     keys = {"rows", "labels", "confusion_matrix", "accuracy", "log_loss", "macro_f1", "per_class"}
-    for command in (["classify", "--table", "test"], ["evaluate"], ["cross-validate", "--folds", 2]):
+    for command in (
+        ["classify", "--table", "test"],
+        ["evaluate"],
+        ["cross-validate", "--folds", 2],
+    ):
         assert keys <= cli_json(*command, "--show-sql").keys()
     [table] = cli_json("load", "data/test.csv", "--table", "again")["tables"]
     assert (table["name"], table["rows"], len(table["columns"])) == ("again", 14, 5)
@@ -104,7 +110,11 @@ def test_control_characters_do_not_reach_the_terminal(folder):
     ("arguments", "code", "message"),
     [
         ("classify --table tset", 1, 'There is no table "tset". The database has "test", "train"'),
-        ("classify --table test --label nope", 1, 'has no column "nope". Give --label one of "age"'),
+        (
+            "classify --table test --label nope",
+            1,
+            'has no column "nope". Give --label one of "age"',
+        ),
         ("classify --table test --model nope", 1, "no model yet"),
         ("classify --table test --prior yes=1", 1, "Give each class one share"),
         ("classify --table test --output no/such.csv", 2, "does not exist"),

@@ -27,7 +27,9 @@ def test_rows_in_any_usual_layout(trained, lines):
 
 
 def test_a_bad_line_in_a_pipe_stops_after_the_good_ones(trained):
-    result = cli("predict", input="youth high no fair\n" * 3 + "youth high\nsenior low yes fair\n", code=1)
+    result = cli(
+        "predict", input="youth high no fair\n" * 3 + "youth high\nsenior low yes fair\n", code=1
+    )
     assert result.stdout == "no\n" * 3
     assert "Line 4: Got 2 values where the model needs 4. Give age, income" in result.stderr
 

@@ -31,7 +31,11 @@ def test_metrics_agree_with_scikit_learn(db, classes):
     put(db, "train", "c x text label", noisy_rows(200, classes))
     put(db, "test", "c x text label", noisy_rows(150, classes, seed=1))
     result = db.classify("test", method="naive", ignore="text")  # so that probabilities tie
-    actual, predicted, p = column(db, "label"), column(db, "predicted"), np.array(chances(db, result))
+    actual, predicted, p = (
+        column(db, "label"),
+        column(db, "predicted"),
+        np.array(chances(db, result)),
+    )
     expected = {
         "accuracy": metrics.accuracy_score(actual, predicted),
         "balanced_accuracy": metrics.balanced_accuracy_score(actual, predicted),
@@ -41,7 +45,9 @@ def test_metrics_agree_with_scikit_learn(db, classes):
         "roc_auc": metrics.roc_auc_score(actual, p[:, 1] if classes == 2 else p, multi_class="ovr"),
     }
     for found in (result, db.evaluate()):
-        assert {name: getattr(found, name) for name in expected} == pytest.approx(expected, abs=1e-9)
+        assert {name: getattr(found, name) for name in expected} == pytest.approx(
+            expected, abs=1e-9
+        )
         assert found.confusion_matrix == metrics.confusion_matrix(actual, predicted).tolist()
     per_class = [[m.precision, m.recall, m.f1, m.support] for m in result.per_class.values()]
     peer = metrics.precision_recall_fscore_support(actual, predicted)
@@ -84,10 +90,10 @@ def test_leave_one_out_on_the_14_rows(db):
 
 
 @pytest.mark.parametrize(
-    "options", [{"method": "naive"}, {"m": "rows", "text_model": "bernoulli"}, {"alpha": 0}]
+    "options", [{"method": "naive"}, {"m": "rows", "text_model": "bernoulli"}, {"alpha": 0}, {}]
 )
 def test_each_fold_equals_a_model_trained_without_it(db, options):
-    put(db, "train", "c x text label", [*noisy_rows(150, 3), ("only", 9, "once in all", "rare")])
+    put(db, "train", "c x text label", [*noisy_rows(180, 3), ("only", 9, "once in all", "rare")])
     result = db.cross_validate(folds=3, into="folds", **options)
     for fold, accuracy in enumerate(result.fold_accuracies, 1):
         rest, own = (f"SELECT * FROM folds WHERE fold {sign} {fold}" for sign in ("<>", "="))

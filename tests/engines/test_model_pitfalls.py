@@ -59,14 +59,16 @@ def test_degenerate_numbers_give_no_class_everything(db):
 
 def test_a_narrow_class_far_from_the_others_keeps_its_digits(db):
     train = [(x, "A") for x in (0.0, 1.0)] + [(x, "B") for x in (1e3, 1e3 + 0.02)]
-    train += [(x, "C") for x in (1e3 + 0.01, 1e3 + 0.03)] + [(x, k) for x in (0.5, 2.0) for k in "DE"]
+    train += [(x, "C") for x in (1e3 + 0.01, 1e3 + 0.03)] + [
+        (x, k) for x in (0.5, 2.0) for k in "DE"
+    ]
     [row] = score(db, "x", train, [(1e3 + 0.012,)])
     variance = 1e-4 + 1e-9 * np.var([x for x, _ in train])
     odds = math.exp((0.008**2 - 0.002**2) / (2 * variance))
     assert row[1] == pytest.approx(odds / (1 + odds), abs=1e-9)
 
 
-@pytest.mark.parametrize("method", ["naive"])
+@pytest.mark.parametrize("method", ["naive", "auto"])
 def test_units_and_offsets_do_not_matter(db, method):
     rng = random.Random(0)
     rows = [(rng.gauss(k, 1), rng.gauss(k, 1), rng.random() / 2 + k / 3, k) for k in [0, 1] * 100]
@@ -221,7 +223,11 @@ def test_a_bad_test_table_leaves_earlier_results(db, names, test, message):
     if test is None:
         put(db, "full", names, [("red", 1)])
         execute(db, "DROP TABLE test")
-        execute(db, "CREATE TABLE test AS SELECT * FROM {} WHERE x > 1", db.engine.find_table("full").name)
+        execute(
+            db,
+            "CREATE TABLE test AS SELECT * FROM {} WHERE x > 1",
+            db.engine.find_table("full").name,
+        )
     with pytest.raises(DataError, match=message):
         db.classify("test")
     assert rows_of(db) == before[1]

@@ -34,7 +34,9 @@ def test_labels_that_would_share_a_column_name_do_not(db, labels):
     put(db, "train", "x label", [("p", labels[0]), ("q", labels[1])] * 2)
     result = db.classify("train")
     first = rows_of(db, result.table)[0]
-    assert [first[result.layout.probabilities[name]] for name in labels] == pytest.approx([0.75, 0.25])
+    assert [first[result.layout.probabilities[name]] for name in labels] == pytest.approx(
+        [0.75, 0.25]
+    )
 
 
 def test_a_users_predicted_and_confidence_survive(db):

@@ -10,7 +10,7 @@ from bayesdb import DatabaseError, DataError, UsageError
 
 def test_a_stored_model_scores_as_a_fresh_one(db):
     db.load(DATA / "penguins")
-    for method in ("naive",):
+    for method in ("naive", "auto"):
         fresh = chances(db, db.classify("test", method=method))
         stored = chances(db, db.classify("test", model="latest"))
         assert stored == [pytest.approx(row, abs=1e-12) for row in fresh]
@@ -93,7 +93,9 @@ def test_a_view_a_select_and_a_file_are_sources(db, tmp_path):
     with pytest.raises(UsageError, match="--into"):
         db.classify(query)
     output = tmp_path / "out.csv"
-    result = db.classify(DATA / "penguins/test.csv", train=DATA / "penguins/train.csv", output=output)
+    result = db.classify(
+        DATA / "penguins/test.csv", train=DATA / "penguins/train.csv", output=output
+    )
     written = list(csv.DictReader(output.open(encoding="utf-8-sig")))
     given = list(csv.DictReader((DATA / "penguins/test.csv").open()))
     assert [row["body_mass_g"] for row in written] == [row["body_mass_g"] for row in given]

@@ -108,7 +108,10 @@ def test_a_wide_table_agrees_with_scikit_learn(db):
     codes = rng.integers(0, 3, (60, 90))
     numbers = StandardScaler().fit_transform(rng.normal(labels[:, None] * 0.1, 1, (60, 110)))
     frame = pd.concat(
-        [pd.DataFrame(codes).map("v{}".format).add_prefix("c"), pd.DataFrame(numbers).add_prefix("x")],
+        [
+            pd.DataFrame(codes).map("v{}".format).add_prefix("c"),
+            pd.DataFrame(numbers).add_prefix("x"),
+        ],
         axis=1,
     )
     db.load(frame.assign(label=labels), table="train")

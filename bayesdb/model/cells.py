@@ -1,0 +1,94 @@
+"""The SQL that finds each row's cell in every cell term."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.model.terms import Axis, CategoryTerm, CellTerm, Term
+
+MOST_CELLS = 4096
+"""Of one term. Cell c of term t has the key t * MOST_CELLS + c."""
+
+_NO_CODE = -1
+_TERMS_AT_ONCE = 120
+
+
+class CellKeys:
+    def __init__(
+        self, engine: Engine, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
+    ) -> None:
+        """`spellings` has (term, value, shown) for every category value in the rows."""
+        self._engine = engine
+        self._terms = {i: term for i in chosen if isinstance(term := terms[i], CellTerm)}
+        axes = dict.fromkeys(axis for term in self._terms.values() for axis in term.axes)
+        self._axes = {axis: Name(f"code{j}") for j, axis in enumerate(axes)}
+        places = {term.name: i for i, term in enumerate(terms) if isinstance(term, CategoryTerm)}
+        self._categories = {a: places[a.attribute.name] for a in axes if a.attribute.discrete}
+        self._codes = self._value_codes(spellings) if self._categories else None
+
+    @classmethod
+    def in_chunks(
+        cls, engine: Engine, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
+    ) -> "list[CellKeys]":
+        return [cls(engine, terms, chunk, spellings) for chunk in chunks(chosen, _TERMS_AT_ONCE)]
+
+    def relation(self, source: Source, carried: Mapping[str, Sql]) -> Sql:
+        engine = self._engine
+        attributes = dict.fromkeys(axis.attribute for axis in self._axes)
+        names = {attribute: Name(f"input{j}") for j, attribute in enumerate(attributes)}
+        inputs = {name: attribute.read(engine, source) for attribute, name in names.items()}
+        codes, joins = [], []
+        for axis, column in self._axes.items():
+            value, spare = names[axis.attribute], axis.proper_size if axis.spare else None
+            if axis.attribute.discrete:
+                inputs[value] = engine.phrase("as_text", inputs[value])
+                query = "(SELECT value, code FROM {} WHERE term = {})"
+                alias = Name(f"{column}_of")
+                joins.append((engine.sql(query, self._codes, self._categories[axis]), alias, value))
+                spare = axis.values.index("") if "" in axis.values else spare
+                code = engine.sql("nullif({}.code, {})", alias, _NO_CODE)
+            else:
+                code = engine.spelling.bin(value, axis.cuts)
+            pattern = "CASE WHEN {} IS NULL THEN {} ELSE {} END"
+            codes.append((column, engine.sql(pattern, value, spare, code)))
+        return engine.subquery(
+            "model/cell_keys",
+            source=source,
+            carried=list(carried.items()),
+            inputs=inputs,
+            codes=codes,
+            joins=joins,
+            keys=[self._key(i, term) for i, term in self._terms.items()],
+        )
+
+    def _key(self, i: int, term: CellTerm) -> Sql:
+        places = [
+            self._engine.sql("{} * {}", self._axes[axis], math.prod(term.shape[j + 1 :]))
+            for j, axis in enumerate(term.axes[:-1])
+        ]
+        return self._engine.spelling.total([i * MOST_CELLS, *places, self._axes[term.axes[-1]]])
+
+    def _value_codes(self, spellings: Name | None) -> Name:
+        engine, axes = self._engine, self._categories.items()
+        listed = [(i, value, code) for axis, i in axes for code, value in enumerate(axis.values)]
+        others = [(i, axis.proper_size if axis.spare else _NO_CODE) for axis, i in axes]
+        query = engine.render(
+            "model/value_codes",
+            spellings=spellings,
+            listed=engine.literal_rows(["term", "value", "code"], listed),
+            others=engine.literal_rows(["term", "code"], others),
+        )
+        return engine.scratch("codes", query)
+
+
+def describe_code(axis: Axis, code: int) -> str:
+    """A code in the user's terms."""
+    if axis.attribute.discrete:
+        return axis.attribute.show(axis.values[code]) if code < axis.proper_size else "(other)"
+    if code == axis.proper_size:
+        return "(missing)"
+    edges = [f"{cut:.10g}" for cut in axis.cuts]
+    if code == 0:
+        return f"under {edges[0]}" if edges else "(present)"
+    return f"{edges[-1]} or more" if code == len(edges) else f"{edges[code - 1]} to {edges[code]}"

@@ -1,0 +1,116 @@
+"""Finding columns that say more together than the model so far has heard."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby, product
+
+import numpy as np
+
+from bayesdb.model.cells import MOST_CELLS
+from bayesdb.model.lifts import Array
+from bayesdb.model.terms import Axis, CellTerm, Smoothing
+from bayesdb.training.evidence import Evidence
+
+Candidate = tuple[int, ...]
+"""Places in the list of axes. All but the last are a single axis or a conjunction taken before."""
+
+_MOST_AXES = 4
+_MOST_WEIGHTS = 70_000  # cells times classes
+_CANDIDATES = 400
+_FIRST_PAIRS = 3_000
+_MOST_ERRORS = 12_000
+_TAKEN_AT_ONCE = 6
+_SIGNIFICANT = 3.5  # standard deviations, for the best of some hundred candidates
+
+
+class Search:
+    def __init__(self, evidence: Evidence, columns: Sequence[Sequence[Axis]]) -> None:
+        """`columns` has the axes of each column, coarsest first; the most telling column first."""
+        self._sample = evidence.sample
+        self._axes = [axis for axes in columns for axis in axes]
+        self._column = [j for j, axes in enumerate(columns) for _ in axes]
+        self._codes = np.array([evidence.codes_on(axis) for axis in self._axes])
+        self._sizes = [axis.size for axis in self._axes]
+        self._most_cells = min(MOST_CELLS, _MOST_WEIGHTS // self._sample.class_count)
+        self._taken: dict[Candidate, CellTerm] = {}
+        self._promising: list[Candidate] = []
+        self._random = np.random.default_rng(0)
+
+    def next_terms(self, probabilities: Array) -> Iterator[tuple[Candidate, CellTerm]]:
+        """A few unlike conjunctions within whose cells the model's errors agree most."""
+        if not self._taken:
+            self._promising = self._first_pairs(probabilities)
+        ranked = self._ranked(self._candidates(), probabilities, _MOST_ERRORS)
+        self._promising = [candidate for candidate, _ in ranked[: _CANDIDATES // 5]]
+        chosen: list[set[int]] = []
+        for candidate, significant in ranked:
+            columns = {self._column[j] for j in candidate}
+            alike = any(len(columns & other) >= max(2, len(columns) - 1) for other in chosen)
+            if significant and not alike and len(chosen) < _TAKEN_AT_ONCE:
+                chosen.append(columns)
+                parent = self._taken.get(candidate[:-1])
+                before = parent.smoothings if parent else (Smoothing(),)
+                axes = tuple(self._axes[j] for j in candidate)
+                yield candidate, CellTerm(axes, (*before, Smoothing()))
+
+    def take(self, candidate: Candidate, term: CellTerm) -> None:
+        self._taken[candidate] = term
+
+    def _first_pairs(self, probabilities: Array) -> list[Candidate]:
+        """Screens all pairs coarsely: two columns that say nothing alone may say all together."""
+        columns = [
+            list(axes) for _, axes in groupby(range(len(self._axes)), self._column.__getitem__)
+        ]
+        pairs = sorted(combinations(range(len(columns)), 2), key=sum)[:_FIRST_PAIRS]
+        coarse = [(columns[a][0], columns[b][0]) for a, b in pairs]
+        best = self._ranked(coarse, probabilities, _MOST_ERRORS // 3)[: _CANDIDATES // 8]
+        return [
+            refined
+            for (a, b), _ in best
+            for refined in product(columns[self._column[a]], columns[self._column[b]])
+        ]
+
+    def _candidates(self) -> list[Candidate]:
+        every = range(len(self._axes))
+        longer = [(*t, j) for t in self._taken if len(t) < _MOST_AXES for j in every]
+        drawn = [longer[j] for j in self._random.permutation(len(longer))[: _CANDIDATES * 2 // 3]]
+        pairs = np.sort(self._random.integers(len(every), size=(_CANDIDATES // 3, 2)))
+        taken = {frozenset(candidate) for candidate in self._taken}
+        found = [*self._promising, *drawn, *map(tuple, pairs.tolist())]
+        return [candidate for candidate in found if frozenset(candidate) not in taken]
+
+    def _ranked(
+        self, candidates: Sequence[Candidate], probabilities: Array, most_errors: int
+    ) -> list[tuple[Candidate, bool]]:
+        """By the fall in loss that a step in each cell would give, each row's own part aside."""
+        sample = self._sample
+        errors = sample.by_class(np.ones(len(sample))) - probabilities
+        if len(errors) == 2:
+            errors[0] = 0  # it mirrors the other
+        rows, classes = (found[:most_errors] for found in np.nonzero(np.abs(errors.T) > 0.01))
+        error, chance = errors[classes, rows].astype(float), probabilities[classes, rows]
+        pull = sample.rows.emphasis[rows] * error
+        own = pull * sample.rows.single_emphasis[rows] * error
+        stiffness = sample.rows.emphasis[rows] * chance * (1 - chance)
+        codes = self._codes[:, rows]
+
+        gains = []
+        for parent, group in groupby(sorted(filter(self._fits, set(candidates))), lambda c: c[:-1]):
+            shape = (len(errors), *(self._sizes[j] for j in parent))
+            start = np.ravel_multi_index((classes, *codes[list(parent)]), shape)
+            for candidate in group:
+                cells = start * self._sizes[candidate[-1]] + codes[candidate[-1]]
+                by_cell = np.bincount(cells, own)
+                filled = np.flatnonzero(by_cell)
+                scale = 1 / (np.bincount(cells, stiffness)[filled] + 2)
+                selves = by_cell[filled] * scale
+                gain = np.bincount(cells, pull)[filled] ** 2 @ scale - selves.sum()
+                by_chance = math.sqrt(2 * selves @ selves)
+                gains.append((gain, candidate, gain > max(2, _SIGNIFICANT * by_chance)))
+        return [
+            (candidate, significant) for _, candidate, significant in sorted(gains, reverse=True)
+        ]
+
+    def _fits(self, candidate: Candidate) -> bool:
+        different = len({self._column[j] for j in candidate}) == len(candidate)
+        return different and math.prod(self._sizes[j] for j in candidate) <= self._most_cells

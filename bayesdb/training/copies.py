@@ -1,0 +1,75 @@
+"""What it means to leave one row out, when rows repeat.
+
+A copy of a row would vote for it after it has been left out, and tuning would learn to memorise.
+So copies leave together. But where few rows are possible they repeat by chance, each repeat is
+evidence of its own, and only one leaves.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesdb.model.lifts import Array
+
+_LIKELY_REPEATS = 0.1
+_FEWEST_DIFFERENT_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Sets of equal rows of one class: their size in the sample and in the whole table."""
+
+    drawn_rows: Array
+    drawn_weight: Array
+    all_rows: Array
+    all_weight: Array
+    classes: Array
+    """How many classes have such a row."""
+
+
+@dataclass(frozen=True)
+class RowWeights:
+    weight: Array
+    """What a group adds to the sample's counts."""
+    own_drawn: Array
+    own: Array
+    """What to leave out of the sample's counts, and of the whole table's."""
+    emphasis: Array
+    """A group's weight in the loss. The sum is the number of independent rows it is worth."""
+
+    @property
+    def unit(self) -> float:
+        """What a typical independent row adds to a count."""
+        return float(np.median(self.own))
+
+    @property
+    def single_emphasis(self) -> Array:
+        """The emphasis of one of a group's independent rows."""
+        single: Array = self.emphasis * self.own_drawn / self.weight
+        return single
+
+    def weighed_back(self, drawn_shares: Array) -> "RowWeights":
+        """With the emphasis that each class has in the whole table."""
+        rows = replace(self, emphasis=self.weight / drawn_shares)
+        scale = rows.emphasis.sum() / (rows.emphasis * rows.single_emphasis).sum()
+        return replace(rows, emphasis=rows.emphasis * scale)
+
+
+def weigh_groups(groups: Groups, columns: Sequence[Array], rows: int, has_text: bool) -> RowWeights:
+    rarity = np.zeros(len(groups.classes))  # -ln of a row's chance if columns were independent
+    for column in columns:
+        places = np.unique(column, return_inverse=True)[1]
+        rarity -= np.log(np.bincount(places, groups.drawn_rows)[places] / groups.drawn_rows.sum())
+    unlikely = has_text | (rarity > np.log(rows / _LIKELY_REPEATS))
+    varied = len(rarity) >= _FEWEST_DIFFERENT_ROWS
+    copies = unlikely & (groups.classes == 1) & varied
+
+    weights, repeats = groups.all_weight, groups.all_rows
+    if (repeats == 1).all() and (weights % 1 == 0).all() and weights.max() < 2**53:
+        repeats = weights.astype(np.int64)  # a table of counts
+    # If the whole table was doubled, two rows are one.
+    one = weights / repeats * (np.gcd.reduce(repeats) if varied else 1)
+    own = np.where(copies, weights, one)
+    drawn = groups.drawn_weight
+    return RowWeights(drawn, np.minimum(own, drawn), own, drawn)

@@ -1,0 +1,166 @@
+"""The bounded, seeded sample on which `auto` makes its choices."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.model.attributes import Attribute, Kind
+from bayesdb.model.lifts import Array
+from bayesdb.model.terms import CategoryTerm
+from bayesdb.model.values import count_values
+from bayesdb.training.copies import Groups, weigh_groups
+from bayesdb.training.counting import Tally
+from bayesdb.training.rows import SHUFFLE_RANGE, LabelledRows
+
+_MOST_ROWS = 20_000
+_MOST_SCORES = 300_000  # rows times classes
+_MOST_CELLS = 1_500_000  # rows times columns
+_MOST_WORDS = 500_000
+_MOST_WORD_SCORES = 12_000_000  # words times classes
+_FEWEST_ROWS = 200
+_RARE_CLASS_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Category:
+    """A category in the sample, with the counts of the whole table."""
+
+    values: list[str]
+    codes: Array
+    counts: Array
+    """By class and value. The last value stands for all that the sample lacks."""
+
+
+class Sample:
+    """Equal rows of one class are one row here. Arrays have an entry for each."""
+
+    def __init__(self, rows: LabelledRows, attributes: Sequence[Attribute], tally: Tally) -> None:
+        engine = rows.engine
+        self.class_sizes = np.array(tally.counts().classes)
+        self.class_count = len(self.class_sizes)
+        shares = _drawn_shares(rows, attributes, self.class_count)
+        self.whole = bool((shares == 1).all())
+        values = [attribute.read(engine, rows.source) for attribute in attributes]
+        identity = engine.phrase("row_hash", values)
+        self.source = _draw(rows, attributes, shares, identity)
+        query = engine.render(
+            "training/sample_groups",
+            sample=self.source.relation,
+            source=rows.relation(),
+            identity=identity,
+            weight=rows.weight,
+        )
+        self.draws, self.classes, *sizes = engine.arrays(query, 7)
+        self.classes = self.classes.astype(np.intp)
+        groups = Groups(*sizes)
+
+        cells = self._fetch(rows, attributes)
+        self.numbers = {
+            a: np.array(cells[a.name], dtype=np.float64)
+            for a in attributes
+            if a.kind == Kind.NUMBER
+        }
+        self.categories = self._categories(rows, tally, cells)
+        columns = [*self.numbers.values(), *(c.codes for c in self.categories.values())]
+        has_text = any(attribute.kind == Kind.TEXT for attribute in attributes)
+        self.rows = weigh_groups(groups, columns, rows.size, has_text)
+        self.rows = self.rows.weighed_back(shares[self.classes])
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def by_class(self, amounts: Array) -> Array:
+        """By class and row: each row's amount under its own class, else 0."""
+        spread = np.zeros((self.class_count, len(self)), np.float32)
+        spread[self.classes, np.arange(len(self))] = amounts
+        return spread
+
+    def _fetch(
+        self, rows: LabelledRows, attributes: Sequence[Attribute]
+    ) -> dict[str, list[object]]:
+        engine = rows.engine
+        values = {
+            a.name: engine.phrase("as_text", value) if a.discrete else value
+            for a in attributes
+            if a.kind != Kind.TEXT and (value := a.read(engine, self.source))
+        }
+        if not values:
+            return {}
+        query = "SELECT {} FROM {} ORDER BY bayesdb_draw"
+        drawn = engine.rows(engine.sql(query, list(values.values()), self.source))
+        columns = zip(*(drawn[draw - 1] for draw in self.draws.tolist()), strict=True)
+        return dict(zip(values, map(list, columns), strict=True))
+
+    def _categories(
+        self, rows: LabelledRows, tally: Tally, cells: Mapping[str, list[object]]
+    ) -> dict[int, Category]:
+        engine = rows.engine
+        terms = {i: t for i, t in enumerate(tally.terms) if isinstance(t, CategoryTerm)}
+        if not terms:
+            return {}
+        values = {i: term.attribute.read(engine, self.source) for i, term in terms.items()}
+        query = engine.render(
+            "training/sample_values",
+            spellings=tally.spellings,
+            counts=tally.counts().values,
+            drawn=None if self.whole else count_values(engine, self.source, values),
+        )
+        found = defaultdict(list)
+        for i, *counted in engine.rows(query):
+            found[i].append(counted)
+        categories = {}
+        for i, term in terms.items():
+            spellings, shown, labels, amounts = zip(*found[i], strict=True)
+            places = {value: place for place, value in enumerate(sorted(set(shown)))}
+            codes = [places[value] for value in shown]
+            counts = np.zeros((self.class_count, len(places) + 1))
+            counts[labels, codes] = amounts
+            counts[:, -1] = np.maximum(self.class_sizes - counts.sum(axis=1), 0)
+            code_of = dict(zip(spellings, codes, strict=True))
+            own = np.array([code_of[value or ""] for value in cells[term.name]])
+            categories[i] = Category(list(places), own, counts)
+        return categories
+
+
+def _drawn_shares(rows: LabelledRows, attributes: Sequence[Attribute], classes: int) -> Array:
+    """The share of each class's rows to draw. It is higher for rare classes."""
+    engine, source = rows.engine, rows.relation()
+    texts = [a.read(engine, source) for a in attributes if a.kind == Kind.TEXT]
+    length = engine.spelling.total([0, *(engine.phrase("text_bytes", text) for text in texts)])
+    query = "SELECT labels.bayesdb_class, count(*), sum({}) FROM {} GROUP BY labels.bayesdb_class"
+    sizes, words = np.zeros(classes), 0.0
+    for k, size, text_bytes in engine.rows(engine.sql(query, length, source)):
+        sizes[k] = size
+        words += float(text_bytes) / 4
+    most_words = min(_MOST_WORDS, _MOST_WORD_SCORES / classes)
+    bounds = (
+        _MOST_SCORES / classes,
+        _MOST_CELLS / len(attributes),
+        most_words * sizes.sum() / (words + 1),
+    )
+    size = max(min(_MOST_ROWS, *bounds), _FEWEST_ROWS, 2 * classes)
+    rare = min(_RARE_CLASS_ROWS, size / classes / 2)
+    shares: Array = np.minimum(np.maximum(size / sizes.sum(), rare / np.maximum(sizes, 1e-9)), 1)
+    return shares
+
+
+def _draw(
+    rows: LabelledRows, attributes: Sequence[Attribute], shares: Array, identity: Sql
+) -> Source:
+    engine = rows.engine
+    columns = list(dict.fromkeys(attribute.find(rows.source) for attribute in attributes))
+    query = engine.render(
+        "training/draw_sample",
+        source=rows.relation(seed=0),
+        columns=[engine.sql("source.{}", Name(column.name)) for column in columns],
+        weight=rows.weight,
+        identity=identity,
+        bounds=engine.literal_rows(["class", "share"], list(enumerate(shares.tolist()))),
+        shuffle_range=SHUFFLE_RANGE,
+    )
+    return replace(
+        rows.source, relation=engine.scratch("sample", query), columns=columns, line=None
+    )

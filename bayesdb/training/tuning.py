@@ -1,0 +1,248 @@
+"""`--method auto`: choosing terms, their smoothing and their weights. See docs/method.md."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from bayesdb.engines.base import chunks
+from bayesdb.model.arrays import count_arrays
+from bayesdb.model.attributes import Attribute, Kind
+from bayesdb.model.lifts import Array
+from bayesdb.model.terms import (
+    Axis,
+    CategoryTerm,
+    CellTerm,
+    Estimate,
+    Form,
+    JointTerm,
+    Smoothing,
+    Term,
+    TunedTerm,
+    WordTerm,
+)
+from bayesdb.training.binning import category_axis, even_axis, scale_of, supervised_axis
+from bayesdb.training.conjunctions import Search
+from bayesdb.training.counting import Tally
+from bayesdb.training.evidence import Evidence
+from bayesdb.training.fitting import Blend
+from bayesdb.training.naive import chosen_tokens
+from bayesdb.training.options import TrainingOptions
+from bayesdb.training.rows import LabelledRows
+from bayesdb.training.sample import Sample
+
+_FINE_BINS = 24
+_CONJUNCTION_BINS = (3, 8)
+_OWN_WEIGHTS = 120  # further columns share one weight, and join no conjunction
+_JOINT_WIDTH = 20
+_MOST_JOINT_NUMBERS = 60
+_MOST_JOINT_SUMS = 30_000  # keys times classes
+_ROUNDS = 8
+_USEFUL_ROUND = 0.01  # of the loss
+_FAINTEST = 0.015  # in log odds
+_PENALTY, _WORD_PENALTY = 3.0, 0.1
+_WORD_ESTIMATES = (
+    Estimate(Form.LIKELIHOOD, 0.03),
+    Estimate(Form.LIKELIHOOD, 0.3),
+    Estimate(Form.LIKELIHOOD, 1.5),
+    Estimate(Form.COMPLEMENT, 0.5),
+)
+
+
+@dataclass
+class _Part:
+    """A term while it is tuned."""
+
+    term: TunedTerm
+    place: int | None = None
+    """Among the counted terms, once it is counted."""
+    slot: int = 0
+    """Of its first estimate's weight in the blend."""
+
+
+def tune(
+    rows: LabelledRows, attributes: Sequence[Attribute], options: TrainingOptions
+) -> tuple[Tally, tuple[Term, ...], tuple[float, ...]]:
+    """The counts, the terms with their weights, and an offset for each class."""
+    tally = Tally(rows, options.case_sensitive)
+    tally.add(list(_keyed_terms(attributes, options)))
+    rows.engine.activity = "Drawing a sample"
+    tuner = _Tuner(rows, tally, Sample(rows, tally.attributes(attributes), tally))
+    tuner.add_words()
+    tuner.add_columns()
+    tuner.add_conjunctions()
+    return tally, *tuner.finish()
+
+
+def _keyed_terms(attributes: Sequence[Attribute], options: TrainingOptions) -> Iterator[Term]:
+    """The terms that need no choice before they are counted."""
+    for attribute in attributes:
+        if attribute.discrete:
+            yield CategoryTerm(attribute, (Estimate(Form.LIFT),), missing_is_value=True)
+        elif attribute.kind == Kind.TEXT:
+            tokens = replace(chosen_tokens(options), punctuation=True)
+            words = WordTerm(attribute, _WORD_ESTIMATES, tokens, once=True, scaled=True)
+            yield words
+            yield replace(words, stem=4)
+            for size in range(2, (options.ngrams or 2) + 1):
+                yield replace(words, sizes=(size,), edges=True)
+
+
+class _Tuner:
+    def __init__(self, rows: LabelledRows, tally: Tally, sample: Sample) -> None:
+        self._engine, self._tally, self._sample = rows.engine, tally, sample
+        self._evidence = Evidence(sample)
+        self._blend = Blend(sample.classes, sample.rows.emphasis, sample.class_sizes)
+        self._parts: list[_Part] = []
+        self._columns: list[list[Axis]] = []
+        """For conjunctions: the axes of each column, the most telling column first."""
+
+    def add_words(self) -> None:
+        unit, counts = self._sample.rows.unit, self._tally.counts().values
+        for i, term in enumerate(self._tally.terms):
+            if isinstance(term, WordTerm):
+                self._engine.activity = f"Weighing the words of {term.name}"
+                estimates = tuple(replace(e, alpha=e.alpha * unit) for e in term.estimates)
+                term = replace(term, estimates=estimates)
+                scores = self._evidence.of_words(self._engine, i, term, counts)
+                self._add([_Part(term, i)], scores, 0, _WORD_PENALTY)
+
+    def add_columns(self) -> None:
+        self._engine.activity = "Weighing the columns"
+        singles = sorted([*self._categories(), *self._numbers()], key=lambda single: -single[0])
+        start = 0.5 * min(1, 10 / max(len(singles), 1))
+        for _, part, scores, axes in singles[:_OWN_WEIGHTS]:
+            self._add([part], [scores], 0.5, _PENALTY, start)
+            self._columns += [axes] if axes else []
+        if rest := singles[_OWN_WEIGHTS:]:
+            summed = reduce(np.add, (single[2] for single in rest))
+            self._add([single[1] for single in rest], [summed], 0.5, _PENALTY)
+        joints = [_Part(term) for term in self._joint_terms()]
+        for part, sums in zip(joints, self._whole_counts(joints), strict=True):
+            assert isinstance(part.term, JointTerm)
+            self._add([part], self._evidence.of_joint(part.term, sums), 0, _PENALTY)
+        self._blend.fit(25)
+
+    def add_conjunctions(self) -> None:
+        if len(self._columns) < 2:
+            return
+        blend, search, first = self._blend, Search(self._evidence, self._columns), len(self._parts)
+        for _ in range(_ROUNDS):
+            self._engine.activity = "Looking for columns that interact"
+            before, size = blend.objective, len(blend)
+            for candidate, proposed in search.next_terms(blend.probabilities):
+                term, scores = self._evidence.of_cells(proposed)
+                search.take(candidate, term)
+                self._add([_Part(term)], [scores], 0, _PENALTY)
+            if len(blend) == size:
+                break
+            blend.fit(3)
+            if before - blend.objective < _USEFUL_ROUND * before:
+                break
+        if not self._sample.whole:  # they were chosen and weighed under the sample's counts
+            parts = [part for part in self._parts[first:] if blend.weights[part.slot]]
+            blend.silence(np.array([p.slot for p in self._parts[first:] if p not in parts], int))
+            for part, counts in zip(parts, self._whole_counts(parts), strict=True):
+                assert isinstance(part.term, CellTerm)
+                part.term, scores = self._evidence.of_cells(part.term, counts)
+                blend.replace(part.slot, scores)
+
+    def finish(self) -> tuple[tuple[Term, ...], tuple[float, ...]]:
+        blend = self._blend
+        blend.fit(10)
+        blend.silence(np.flatnonzero(blend.spreads() < _FAINTEST))
+        blend.fit(2)
+        weights = blend.weights.round(4).tolist()
+        for part in self._parts:
+            own = enumerate(part.term.estimates, part.slot)
+            estimates = tuple(replace(e, weight=weights[slot]) for slot, e in own if weights[slot])
+            part.term = replace(part.term, estimates=estimates)
+        self._count([part for part in self._parts if part.place is None and part.term.estimates])
+        tuned = {part.place: part.term for part in self._parts}
+        terms = tuple(tuned[i] for i in range(len(self._tally.terms)))
+        return terms, tuple(blend.offsets.round(4).tolist())
+
+    def _add(
+        self,
+        parts: Sequence[_Part],
+        scores: Sequence[Array],
+        usual: float,
+        penalty: float,
+        start: float = 0.0,
+    ) -> None:
+        for part in parts:
+            part.slot = len(self._blend)
+        self._parts += parts
+        for each in scores:
+            self._blend.add(each, usual, penalty, start)
+
+    def _categories(self) -> Iterator[tuple[float, _Part, Array, list[Axis]]]:
+        for i, category in self._sample.categories.items():
+            term = self._tally.terms[i]
+            assert isinstance(term, CategoryTerm)
+            axis, self._evidence.codes[axis] = category_axis(term.attribute, category)
+            alpha, scores = self._evidence.of_category(i, axis)
+            part = _Part(replace(term, estimates=(Estimate(Form.LIFT, alpha),)), i)
+            yield self._evidence.gain(scores), part, scores, [axis] if axis.size > 1 else []
+
+    def _numbers(self) -> Iterator[tuple[float, _Part, Array, list[Axis]]]:
+        """Each number gets supervised bins or finer, blurred ones: whichever predicts better."""
+        evidence, parts = self._evidence, []
+        for attribute, numbers in self._sample.numbers.items():
+            supervised = supervised_axis(attribute, numbers, self._sample.classes)
+            merits = {}
+            for axis in [
+                even_axis(attribute, numbers, _FINE_BINS),
+                *[supervised] * bool(supervised.cuts),
+            ]:
+                term, scores = evidence.of_cells(CellTerm((axis,), (Smoothing(),)))
+                # Supervised cuts saw the rows that now judge them.
+                merits[term] = evidence.gain(scores) - 2 * len(axis.cuts) * (axis is supervised)
+            parts.append(_Part(max(merits, key=merits.__getitem__)))
+        for part, counts in zip(parts, self._whole_counts(parts), strict=True):
+            assert isinstance(part.term, CellTerm)
+            part.term, scores = evidence.of_cells(part.term, counts)
+            attribute = part.term.axes[0].attribute
+            coarse = (
+                even_axis(attribute, self._sample.numbers[attribute], n) for n in _CONJUNCTION_BINS
+            )
+            yield (
+                evidence.gain(scores),
+                part,
+                scores,
+                [a for a in dict.fromkeys(coarse) if a.size > 1],
+            )
+
+    def _joint_terms(self) -> Iterator[JointTerm]:
+        """The most telling numbers that are rarely missing, in groups of neighbouring columns."""
+        sample, unit = self._sample, self._sample.rows.unit
+        telling = [
+            axes[0].attribute for axes in self._columns if axes[0].attribute in sample.numbers
+        ]
+        width = min(_JOINT_WIDTH, int((2 * _MOST_JOINT_SUMS / sample.class_count) ** 0.5))
+        scales = [
+            scale
+            for attribute, numbers in sample.numbers.items()
+            if attribute in telling[:_MOST_JOINT_NUMBERS]
+            and np.isnan(numbers).mean() <= 0.02
+            and (scale := scale_of(attribute, numbers, sample.classes))
+        ]
+        groups = -(-len(scales) // width)
+        for group in chunks(scales, -(-len(scales) // groups)) if scales else ():
+            own, shared = len(group) / 2 * unit, 1e4 * float(sample.class_sizes.sum())
+            estimates = (Estimate(Form.GAUSSIAN, m=own), Estimate(Form.GAUSSIAN, m=shared))
+            yield JointTerm(tuple(group), estimates)
+
+    def _whole_counts(self, parts: Sequence[_Part]) -> list[Array | None]:
+        """Each part's counts in all rows, or None where the sample's own are those."""
+        if self._sample.whole:
+            return [None] * len(parts)
+        self._count(parts)
+        terms = {p.place or 0: p.term for p in parts if isinstance(p.term, CellTerm | JointTerm)}
+        values = self._tally.counts().values
+        return list(count_arrays(self._engine, values, terms, self._sample.class_count).values())
+
+    def _count(self, parts: Sequence[_Part]) -> None:
+        for part, place in zip(parts, self._tally.add([part.term for part in parts]), strict=True):
+            part.place = place
