@@ -38,9 +38,14 @@ class DuckSpelling(Spelling):
         **Spelling.phrases,
         "finite": "CASE WHEN isfinite({0}) THEN {0} END",
         "ascii_words_or": (
-            "CASE WHEN strlen({1}) = length({1}) THEN list_filter("
-            "string_split(regexp_replace({2}, '[^A-Za-z0-9 ]', ' ', 'g'), ' '), "
+            "CASE WHEN strlen({1}) = length({1}) THEN list_filter(string_split(regexp_replace("
+            r"{2}, '[^A-Za-z0-9 ]', CASE WHEN {3} THEN ' \0 ' ELSE ' ' END, 'g'), ' '), "
             "lambda word: word <> '') ELSE {0} END"
+        ),
+        # list_distinct builds a hash table for each list, which only a long one repays.
+        "array_distinct": (
+            "CASE WHEN len({0}) > 300 THEN list_distinct({0}) "
+            "ELSE list_filter({0}, lambda word, place: list_position({0}, word) = place) END"
         ),
         "text_bytes": "coalesce(strlen({0}), 0)",
         "compose": "nfc_normalize({0})",

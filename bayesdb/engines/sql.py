@@ -135,12 +135,13 @@ class Spelling:
         "timestamp": "TIMESTAMP {0}",
         "find_all": "regexp_extract_all({0}, {1})",
         # The words {0}, which an engine may find faster in the text {2} if {1} is all ASCII.
+        # {3} says whether punctuation marks are words.
         "ascii_words_or": "{0}",
         "unnest": "unnest({0})",
         "array": "ARRAY[{0}]",
         "array_between": "(ARRAY[{1}] || {0} || ARRAY[{2}])",
         "array_concat": "({0} || {1})",
-        "array_distinct": "list_distinct({0})",
+        "array_distinct": "array_distinct({0})",
         "array_without": "list_filter({0}, lambda word: word NOT IN ({1}))",
         # The expression {2} for each position i of the array {0} but its last {1}.
         "array_map": "list_transform(range(1, len({0}) + 1 - {1}), lambda i: {2})",

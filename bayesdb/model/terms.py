@@ -87,6 +87,7 @@ class WordTerm:
             carried=list(carried.items()),
             words=words,
             keys=self._keys(engine, Sql("words")),
+            once=self.once,
         )
 
     def _keys(self, engine: Engine, words: Sql) -> Sql:
@@ -99,8 +100,7 @@ class WordTerm:
             run = Sql(" || ' ' || ".join(member.text for member in members))
             return engine.phrase("array_map", words, size - 1, run)
 
-        keys = reduce(partial(engine.phrase, "array_concat"), map(runs, self.sizes))
-        return engine.phrase("array_distinct", keys) if self.once else keys
+        return reduce(partial(engine.phrase, "array_concat"), map(runs, self.sizes))
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,11 @@ class Tokens:
         pattern = f"[^{blanks}{symbols}{UNSPACED}]+|[{UNSPACED}{symbols * self.punctuation}]"
         folded = self._folded(engine, text)
         words = engine.phrase("find_all", folded, f"[^{blanks}]+" if self.at_spaces else pattern)
-        if not self.at_spaces and not self.punctuation:
-            lowered = text if self.keep_case else engine.phrase("lower", text)
-            words = engine.phrase("ascii_words_or", words, text, lowered)
+        if not self.at_spaces:
+            plain = text if self.keep_case else engine.phrase("lower", text)
+            if self.punctuation:
+                plain = engine.phrase("replace_all", plain, "[^ -~]", " ")
+            words = engine.phrase("ascii_words_or", words, text, plain, self.punctuation)
         if self.stop_words:
             dropped = [self._folded(engine, word) for word in self.stop_words]
             words = engine.phrase("array_without", words, dropped)

@@ -68,11 +68,24 @@ class Blend:
         """Holds some weights at 0 from now on."""
         self._scores[places] = self._usual[places] = self._point.values[places] = 0
 
-    def spreads(self) -> Array:
-        """How far each weighted evidence moves a row's scores, as a root mean square."""
-        flat = self._scores[: self._size].reshape(self._size, -1)
-        spreads: Array = self.weights * np.sqrt(np.einsum("ij,ij->i", flat, flat) / flat.shape[1])
-        return spreads
+    def prune(self, tolerance: float) -> None:
+        """Silences, one by one, evidence whose loss the rest can make up for within `tolerance`."""
+        values = self._point.values
+        places = np.flatnonzero(self.weights > 0)
+        moving = np.concatenate([places, np.arange(self._size, len(values))])
+        inverse = np.linalg.inv(self._curvature(places) + np.diag(2 * self._penalty[moving]))
+        kept = np.ones(len(places), bool)
+        while kept.any():
+            left = np.flatnonzero(kept)
+            rises = values[places[left]] ** 2 / inverse[left, left] / 2
+            if rises.min() > tolerance:
+                break
+            j = left[rises.argmin()]
+            values[moving] -= values[places[j]] * inverse[j] / inverse[j, j]
+            inverse -= np.outer(inverse[j], inverse[j]) / inverse[j, j]
+            kept[j] = False
+        np.maximum(self.weights, 0, out=self.weights)
+        self.silence(np.flatnonzero(~np.isin(np.arange(self._size), places[kept])))
 
     def fit(self, most_steps: int) -> None:
         self._point = self._at(self._point.values)

@@ -19,6 +19,7 @@ _MOST_ROWS = 20_000
 _MOST_SCORES = 300_000  # rows times classes
 _MOST_CELLS = 1_500_000  # rows times columns
 _MOST_WORDS = 500_000
+_MOST_WORDS_ALONE = 120_000  # text alone has only a dozen weights to fit
 _MOST_WORD_SCORES = 12_000_000  # words times classes
 _FEWEST_ROWS = 200
 _RARE_CLASS_ROWS = 200
@@ -135,7 +136,10 @@ def _drawn_shares(rows: LabelledRows, attributes: Sequence[Attribute], classes: 
     for k, size, text_bytes in engine.rows(engine.sql(query, length, source)):
         sizes[k] = size
         words += float(text_bytes) / 4
-    most_words = min(_MOST_WORDS, _MOST_WORD_SCORES / classes)
+    most_words = min(
+        _MOST_WORDS if len(texts) < len(attributes) else _MOST_WORDS_ALONE,
+        _MOST_WORD_SCORES / classes,
+    )
     bounds = (
         _MOST_SCORES / classes,
         _MOST_CELLS / len(attributes),

@@ -40,7 +40,7 @@ _MOST_JOINT_NUMBERS = 60
 _MOST_JOINT_SUMS = 30_000  # keys times classes
 _ROUNDS = 8
 _USEFUL_ROUND = 0.01  # of the loss
-_FAINTEST = 0.015  # in log odds
+_NEGLIGIBLE = 3e-4  # of the loss: a term that is worth less is not worth scoring
 _PENALTY, _WORD_PENALTY = 3.0, 0.1
 _WORD_ESTIMATES = (
     Estimate(Form.LIKELIHOOD, 0.03),
@@ -151,8 +151,8 @@ class _Tuner:
     def finish(self) -> tuple[tuple[Term, ...], tuple[float, ...]]:
         blend = self._blend
         blend.fit(10)
-        blend.silence(np.flatnonzero(blend.spreads() < _FAINTEST))
-        blend.fit(2)
+        blend.prune(_NEGLIGIBLE * blend.objective)
+        blend.fit(4)
         weights = blend.weights.round(4).tolist()
         for part in self._parts:
             own = enumerate(part.term.estimates, part.slot)

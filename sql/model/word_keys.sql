@@ -6,6 +6,14 @@ WITH texts AS (
 {% endfor %}
         {{ words }} AS words
     FROM {{ source }}
+{{ stage() }}
+),
+listed AS (
+    SELECT {% for column, _ in carried %}{{ name(column) }}, {% endfor %}{{ keys }} AS text_keys FROM texts {{ stage() }}
 )
-SELECT {% for column, _ in carried %}{{ name(column) }}, {% endfor %}{{ unnest(keys) }} AS value
-FROM texts
+SELECT
+{% for column, _ in carried %}
+    {{ name(column) }},
+{% endfor %}
+    {{ unnest(array_distinct(name("text_keys")) if once else name("text_keys")) }} AS value
+FROM listed
