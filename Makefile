@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench accuracy clean
+.PHONY: demo test test-postgres test-spark lint bench accuracy clean
 
 demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb load --replace --db demo.duckdb
@@ -10,6 +10,9 @@ demo: $(VENV)/.core  ## Load data/ and classify its test table
 
 test: $(VENV)/.test  ## Run the tests on DuckDB
 	$(BIN)/pytest -q
+
+test-postgres test-spark: test-%: $(VENV)/.test $(VENV)/.%  ## The same on a server that they start
+	$(BIN)/pytest -q --engine $*
 
 lint: $(VENV)/.lint  ## ruff on all code, mypy on the source
 	$(BIN)/ruff check .
@@ -29,6 +32,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 # A stamp for each extra of pyproject.toml, and .core for none.
+.PRECIOUS: $(VENV)/.%
 $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q --disable-pip-version-check -e ".$(if $(filter core,$*),,[$*])"
 	$(BIN)/python -m compileall -q bayesdb

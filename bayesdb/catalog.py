@@ -54,7 +54,7 @@ def drop_table(engine: Engine, name: str) -> str:
         raise UsageError(f"{quoted(table.name)} holds the models. Drop one with --model.")
     with engine.transaction():
         pattern = "DROP VIEW {}" if table.is_view else "DROP TABLE {}"
-        engine.run(engine.sql(pattern, table.name))
+        engine.change(engine.sql(pattern, table.name))
         if ResultStore.owns(table) and engine.find_table("bayesdb_results"):
             ResultStore(engine).forget(table.name)
             ModelStore(engine).drop_unused()

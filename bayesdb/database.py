@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -34,15 +34,19 @@ File = str | os.PathLike[str]
 
 
 def connect(
-    db: File | None = None,
+    db: object = None,
     *,
     read_only: bool = False,
     create: bool = True,
     threads: int | None = None,
     memory_limit: str | None = None,
 ) -> Database:
-    """Opens a DuckDB file, ":memory:" or a URL; by default $BAYESDB_DB, else bayes.duckdb."""
-    target = os.fspath(db) if db else os.environ.get("BAYESDB_DB") or "bayes.duckdb"
+    """Opens a DuckDB file, ":memory:", a URL or a SparkSession.
+
+    The default is $BAYESDB_DB, else bayes.duckdb.
+    """
+    target = db or os.environ.get("BAYESDB_DB") or "bayes.duckdb"
+    target = os.fspath(target) if isinstance(target, os.PathLike) else target
     return Database(open_engine(target, read_only, create, threads, memory_limit))
 
 
@@ -73,7 +77,7 @@ class Database:
         """Makes tables of files, folders or data frames; of ./data if none is given."""
         from bayesdb.files.loading import load
 
-        with self.engine.workspace():
+        with self._job(writes=True):
             return load(
                 self.engine,
                 sources,
@@ -96,8 +100,8 @@ class Database:
         engine, store = self.engine, ModelStore(self.engine)
         reading = _take(ReadOptions, options)
         training = TrainingOptions(**options)
-        store.check_name(model, replace)
-        with engine.workspace():
+        with self._job(writes=True):
+            store.check_name(model, replace)
             source = open_source(engine, table, reading)
             with engine.transaction():
                 return store.save(*train(engine, source, training), model)
@@ -118,7 +122,7 @@ class Database:
 
             check_output(results.output)
         reading = _take(ReadOptions, options)
-        with engine.workspace():
+        with self._job(writes=True):
             reads = ["train" if train is None and model is None else train, table]
             target = ResultStore(engine).target(into or results_name(engine, table), reads)
             source = open_source(engine, table, reading)
@@ -139,8 +143,8 @@ class Database:
 
         engine, reading = self.engine, _take(ReadOptions, options)
         training = TrainingOptions(**options)
-        target = ResultStore(engine).target(into, [table]) if into else None
-        with engine.workspace():
+        with self._job(writes=bool(into)):
+            target = ResultStore(engine).target(into, [table]) if into else None
             source = open_source(engine, table, reading)
             with engine.transaction():
                 return cross_validate(engine, source, training, folds, seed, target)
@@ -157,7 +161,7 @@ class Database:
         from bayesdb.evaluation.evaluate import evaluate
 
         engine, reading = self.engine, ReadOptions(**options)
-        with engine.workspace():
+        with self._job():
             source = None if table is None else open_source(engine, table, reading)
             return evaluate(engine, source, actual, predicted, reading.encoding)
 
@@ -174,8 +178,11 @@ class Database:
         from bayesdb.scoring.predictor import Predictor
 
         model = LATEST if model is None and train is None else model
-        with self.engine.workspace():
-            with self._model(model, train, _take(ReadOptions, options), options) as trained:
+        with self._job():
+            with (
+                self.engine.exclusive() if model is None else nullcontext(),
+                self._model(model, train, _take(ReadOptions, options), options) as trained,
+            ):
                 predictor = Predictor(self.engine, *trained)
             yield predictor
 
@@ -191,8 +198,9 @@ class Database:
         """Writes the rows of one SELECT to a file, and returns how many there were."""
         from bayesdb.files.writing import write
 
-        with self.engine.workspace():
-            return write(self.engine, self.engine.check_select(sql), output)
+        engine, select = self.engine, self.engine.check_select(sql)
+        with self._job(), engine.read_only():
+            return write(engine.local, engine.send(select), output)
 
     def drop(
         self, name: str | None = None, *, table: str | None = None, model: str | None = None
@@ -200,11 +208,18 @@ class Database:
         """Drops one table or model. Returns which of the two it was, and its name."""
         if [name, table, model].count(None) != 2:
             raise UsageError("Give one name to drop, alone or after --table or --model.")
-        if name is not None:
-            return catalog.drop_either(self.engine, name)
-        if table is not None:
-            return "table", catalog.drop_table(self.engine, table)
-        return "model", ModelStore(self.engine).drop(str(model))
+        with self._job(writes=True):
+            if name is not None:
+                return catalog.drop_either(self.engine, name)
+            if table is not None:
+                return "table", catalog.drop_table(self.engine, table)
+            return "model", ModelStore(self.engine).drop(str(model))
+
+    @contextmanager
+    def _job(self, writes: bool = False) -> Iterator[None]:
+        engine = self.engine
+        with engine.exclusive() if writes else nullcontext(), engine.workspace():
+            yield
 
     @contextmanager
     def _model(
@@ -230,7 +245,8 @@ class Database:
 
     def list(self) -> catalog.Listing:
         """The tables and models."""
-        return catalog.list_contents(self.engine)
+        with self._job():
+            return catalog.list_contents(self.engine)
 
 
 def _take(kind: type[T], options: dict[str, Any]) -> T:

@@ -32,3 +32,10 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     shown = ", ".join(map(quoted, islice(remaining, most)))
     more = sum(1 for _ in remaining)
     return f"{shown} and {more:,} more" if more else shown
+
+
+def missing_extra(feature: str, extra: str) -> UsageError:
+    return UsageError(
+        f"{feature} needs the extra `{extra}`. Install bayesdb again with it, "
+        f'as in pip install "./bayesdb[{extra}]".'
+    )

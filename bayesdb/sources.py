@@ -1,18 +1,11 @@
 """What a user means by a table: a name, a SELECT, a file or a data frame."""
 
-import re
 from os import PathLike
 
-from bayesdb.engines.base import Engine
+from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import PREFIX, Source
 from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.files.options import ReadOptions, is_file
-
-_QUERY = re.compile(r"(?:[\s(]|--[^\n]*\n|/\*.*?\*/)*+(?:select|with|from)\b[\s*(]", re.I | re.S)
-
-
-def is_query(given: object) -> bool:
-    return isinstance(given, str) and _QUERY.match(given) is not None
 
 
 def open_source(engine: Engine, given: object, options: ReadOptions) -> Source:
@@ -23,7 +16,7 @@ def open_source(engine: Engine, given: object, options: ReadOptions) -> Source:
             if table.is_view:
                 relation = engine.scratch("source", engine.sql("SELECT * FROM {}", table.name))
             return Source(relation, engine.columns(relation), str(table.name))
-        if is_query(given):
+        if is_select(given):
             query = engine.sql("SELECT * FROM ({}\n) AS given", engine.check_select(given))
             relation = engine.scratch("source", query)
             return Source(relation, engine.columns(relation), "the query")
@@ -32,7 +25,7 @@ def open_source(engine: Engine, given: object, options: ReadOptions) -> Source:
 
     from bayesdb.files.loading import stage
 
-    relation = stage(engine, given, options)
+    relation = engine.receive(stage(engine.local, given, options))
     title = str(given) if isinstance(given, str | PathLike) else "the data frame"
     return Source(relation, engine.columns(relation), title)
 
@@ -41,7 +34,7 @@ def results_name(engine: Engine, given: object) -> str:
     """Where a source's results go by default."""
     if isinstance(given, str) and (table := engine.find_table(given)):
         return f"{table.name.text}_predictions"
-    if is_query(given) or not isinstance(given, str | PathLike) or given == "-":
+    if is_select(given) or not isinstance(given, str | PathLike) or given == "-":
         raise UsageError("These rows have no name to give their results. Give one with --into.")
     if isinstance(given, str) and not is_file(given):
         raise no_such_table(engine, given)

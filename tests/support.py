@@ -25,7 +25,12 @@ def put(db, table, names, rows):
 
 
 def execute(db, pattern, *values):
-    db.engine.run(db.engine.sql(pattern, *values))
+    """Runs SQL as another client of the database would."""
+    statement = db.engine.sql(pattern, *values)
+    if spark := getattr(db.engine, "spark", None):
+        spark.sql(statement.text)
+    else:
+        db.engine.run(statement)
 
 
 def rows_of(db, table="test_predictions"):

@@ -5,23 +5,32 @@ from bayesdb.errors import UsageError, quoted
 
 
 def open_engine(
-    target: str, read_only: bool, create: bool, threads: int | None, memory_limit: str | None
+    target: object, read_only: bool, create: bool, threads: int | None, memory_limit: str | None
 ) -> Engine:
-    """The engine for a DuckDB file or a URL."""
-    from bayesdb.engines.duck import MEMORY, DuckEngine
+    """The engine for a DuckDB file, a URL or a SparkSession."""
+    scheme, is_url, rest = target.partition("://") if isinstance(target, str) else ("sc", "://", "")
+    if not is_url or scheme == "duckdb":
+        from bayesdb.engines.duck import MEMORY, DuckEngine
 
-    if threads is not None and threads < 1:
-        raise UsageError(f"--threads is {threads}. Give 1 or more.")
-    scheme, is_url, rest = target.partition("://")
-    if is_url and scheme.partition("+")[0] in ("postgresql", "postgres"):
+        if threads is not None and threads < 1:
+            raise UsageError(f"--threads is {threads}. Give 1 or more.")
+        if not is_url and "password=" in scheme:
+            raise UsageError("--db takes a file or a URL, such as postgresql://user@host/database.")
+        path = (rest.removeprefix("/") or MEMORY) if is_url else scheme
+        return DuckEngine(
+            path, read_only=read_only, create=create, threads=threads, memory_limit=memory_limit
+        )
+    if threads or memory_limit:
+        raise UsageError("--threads and --memory-limit are for DuckDB. Set a server's own limits.")
+    if scheme.partition("+")[0] in ("postgresql", "postgres"):
         from bayesdb.engines.postgres import PostgresEngine
 
-        return PostgresEngine(target)
-    if is_url and scheme != "duckdb":
-        raise UsageError(
-            f"bayesdb has no engine for {quoted(scheme)} URLs. Give --db a DuckDB file."
-        )
-    path = (rest.removeprefix("/") or MEMORY) if is_url else target
-    return DuckEngine(
-        path, read_only=read_only, create=create, threads=threads, memory_limit=memory_limit
+        return PostgresEngine(str(target))
+    if scheme == "sc":
+        from bayesdb.engines.spark import SparkEngine
+
+        return SparkEngine(target)
+    raise UsageError(
+        f"bayesdb has no engine for {quoted(scheme)} URLs. "
+        "Give --db a DuckDB file, postgresql://... or sc://host:port."
     )

@@ -1,7 +1,8 @@
 """What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -12,13 +13,22 @@ from sqlalchemy.exc import DBAPIError
 
 from bayesdb.engines.sql import PREFIX, Column, Name, Spelling, Sql
 from bayesdb.engines.templates import render
-from bayesdb.errors import DatabaseError
+from bayesdb.errors import DatabaseError, UsageError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from bayesdb.engines.duck import DuckEngine
+
 Row = tuple[Any, ...]
 T = TypeVar("T")
+
+ONLY_SELECT = "Only one statement that reads can be run here. Give one SELECT."
+_SELECT = re.compile(r"(?is)(?:[\s(]|--[^\n]*\n|/\*.*?\*/)*+(?:select|with|from|values)\b[\s*(]")
+
+
+def is_select(given: object) -> bool:
+    return isinstance(given, str) and _SELECT.match(given) is not None
 
 
 def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
@@ -39,12 +49,17 @@ class Engine(ABC):
     """One connection. A statement outside `transaction()` commits by itself."""
 
     spelling: Spelling
+    batch_rows: int | None = 1_000_000
+    """How many rows' keys to add up at once. More would spill to disk on one machine."""
+    alters_types = True
+    """Whether a column's type can be changed in place."""
 
     def __init__(self, database: sqlalchemy.Engine) -> None:
         self.trace: Callable[[str], None] | None = None
         self.activity = ""
         """What is being done now, in a few words, for a progress display to read."""
         self._database = database
+        self._local: DuckEngine | None = None
         self._serial = count(1)
         self._scratch: list[Name] = []
         with self._translated_errors():
@@ -54,6 +69,16 @@ class Engine(ABC):
         with self._translated_errors():
             self._connection.close()
             self._database.dispose()
+        if self._local:
+            self._local.close()
+
+    @property
+    def local(self) -> "DuckEngine":
+        """The DuckDB that reads and writes files for this engine."""
+        from bayesdb.engines.duck import DuckEngine
+
+        self._local = self._local or DuckEngine()
+        return self._local
 
     def render(self, template: str, /, **values: object) -> Sql:
         """The template sql/<template>.sql, filled in."""
@@ -86,11 +111,11 @@ class Engine(ABC):
         rows = self.rows(query)
         return [np.array([row[i] for row in rows]) for i in range(width)]
 
-    def scratch_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
-        """Columns of numbers as a temporary table. They have at least one row."""
+    def summary_of_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
+        """Columns of numbers, with at least one row, as a summary."""
         rows = list(zip(*(column.tolist() for column in columns.values()), strict=True))
         given = self.literal_rows(list(columns), rows)
-        return self.scratch(purpose, self.sql("SELECT * FROM {} AS given", given))
+        return self.summary(purpose, self.sql("SELECT * FROM {} AS given", given))
 
     def value(self, query: Sql) -> Any:
         """The first value of the first row, or None."""
@@ -140,22 +165,20 @@ class Engine(ABC):
         self._scratch.append(Name(f"{PREFIX}{purpose}_{next(self._serial)}"))
         return self._scratch[-1]
 
-    def scratch(self, purpose: str, query: Sql) -> Name:
-        """A query's rows as a temporary table."""
+    def scratch(self, purpose: str, *queries: Sql) -> Name:
+        """The rows of one or more like queries as a temporary table."""
         name = self.scratch_name(purpose)
-        self.create_scratch(name, query)
+        self.create_scratch(name, list(queries))
         return name
 
-    def create_scratch(self, table: Name, query: Sql) -> None:
-        self.run(self.sql("CREATE TEMPORARY TABLE {} AS\n{}", table, query))
+    def summary(self, purpose: str, *queries: Sql) -> Name:
+        """A scratch table of counts or weights, which unlike rows may leave a cluster."""
+        return self.scratch(purpose, *queries)
 
-    def scratch_union(self, purpose: str, queries: Iterable[Sql]) -> Name:
-        """The rows of several like queries, at least one, as a temporary table."""
-        first, *others = queries
-        name = self.scratch(purpose, first)
-        for query in others:
-            self.run(self.sql("INSERT INTO {}\n{}", name, query))
-        return name
+    def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
+        self.run(self.sql("CREATE {} TABLE {} AS\n{}", Sql(kind), table, queries[0]))
+        for query in queries[1:]:
+            self.run(self.sql("INSERT INTO {}\n{}", table, query))
 
     def subquery(self, template: str, /, **values: object) -> Sql:
         """A template in brackets, to stand where a table can."""
@@ -172,11 +195,9 @@ class Engine(ABC):
             given = self.literal_rows([f"c{i}" for i in range(len(rows[0]))], rows)
             self.run(self.sql("INSERT INTO {} SELECT * FROM {} AS given", table, given))
 
-    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> None:
-        with self.transaction():
-            self.create_or_replace(table, query)
-            if comment:
-                self.run(self.sql("COMMENT ON TABLE {} IS {}", table, comment))
+    def change(self, statement: Sql) -> None:
+        """Inserts into or drops a user's table. It may take effect only at the commit."""
+        self.run(statement)
 
     def find_table(self, name: str) -> Table | None:
         """The table or view that a user means: `name` or `schema.name`, in any letter case."""
@@ -208,8 +229,19 @@ class Engine(ABC):
         """A transaction of its own for a user's query, which must not write in any way."""
 
     @abstractmethod
-    def create_or_replace(self, table: Name, query: Sql) -> None:
-        """Makes a table hold a query's rows. The query may read the table that it replaces."""
+    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+        """Makes a table hold a query's rows, and returns where they are until the commit.
+
+        The query may read the table that it replaces.
+        """
+
+    @abstractmethod
+    def receive(self, staged: Name) -> Name:
+        """A table of `local` as a scratch table here."""
+
+    @abstractmethod
+    def send(self, query: Sql) -> Sql:
+        """A query for `local` that gives the rows of a query here, in their order."""
 
     @abstractmethod
     def tables(self) -> list[Table]:
@@ -234,9 +266,23 @@ class Engine(ABC):
         ]
 
     def _drop_scratch(self, start: int) -> None:
+        if self._local and not start:
+            self._local._drop_scratch(0)
         with self.transaction():
             while len(self._scratch) > start:
-                self.run(self.sql("DROP TABLE IF EXISTS {}", self._scratch.pop()))
+                self._drop_scratch_table(self._scratch.pop())
+
+    def _drop_scratch_table(self, table: Name) -> None:
+        self.run(self.sql("DROP TABLE IF EXISTS {}", table))
+
+    def _describe(self, table: Name, comment: str | None) -> None:
+        self.run(self.sql("COMMENT ON TABLE {} IS {}", table, comment))
+
+    def _plain_select(self, query: str) -> Sql:
+        """A query that starts as a SELECT does, without its semicolon."""
+        if not is_select(query):
+            raise UsageError(ONLY_SELECT)
+        return Sql(re.sub(r";\s*(--[^\n']*\s*)*+$", "", query))
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:

@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import duckdb
-import sqlalchemy
-from sqlalchemy.dialects import registry
-from sqlalchemy.engine.default import DefaultDialect
 
-from bayesdb.engines.base import Engine, Row, Table
+from bayesdb.engines.base import ONLY_SELECT, Engine, Row, Table
+from bayesdb.engines.dbapi import plain_engine
 from bayesdb.engines.sql import PREFIX, Column, Family, Name, Spelling, Sql
 from bayesdb.errors import DatabaseError, UsageError, quoted
 
@@ -29,7 +27,6 @@ _FAMILIES = {
     Family.BOOLEAN: r"BOOLEAN",
     Family.DATE: r"DATE",
     Family.TIMESTAMP: r"TIMESTAMP[A-Z_ ]*",
-    Family.OTHER: r".*",
 }
 
 
@@ -108,13 +105,27 @@ class DuckEngine(Engine):
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
                 "SET progress_bar_time = 0"
             )
-            return _Connection(self.driver)
+            self.connection = _Connection(self.driver)
+            return self.connection
 
-        super().__init__(
-            sqlalchemy.create_engine(
-                "bayesdb_duckdb://", creator=connect, poolclass=sqlalchemy.StaticPool
-            )
-        )
+        super().__init__(plain_engine(connect, duckdb.Error))
+
+    @property
+    def local(self) -> "DuckEngine":
+        return self
+
+    def receive(self, staged: Name) -> Name:
+        return staged
+
+    def send(self, query: Sql) -> Sql:
+        return query
+
+    def register(self, table: Name, rows: object) -> None:
+        """Copies an Arrow table, or a dict of NumPy arrays, into a temporary table."""
+        view = Name(f"{PREFIX}given")
+        self.driver.register(view.text, rows)
+        self.create_scratch(table, [self.sql("SELECT * FROM {}", view)])
+        self.driver.unregister(view.text)
 
     @contextmanager
     def read_only(self) -> Iterator[None]:
@@ -122,18 +133,19 @@ class DuckEngine(Engine):
             self.run(Sql("ROLLBACK; BEGIN TRANSACTION READ ONLY"))
             yield
 
-    def create_or_replace(self, table: Name, query: Sql) -> None:
-        self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
+    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+        with self.transaction():
+            self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
+            self._describe(table, comment)
+        return table
 
     def arrays(self, query: Sql, width: int) -> "list[NDArray[Any]]":
         with self.cursor(query):
             return cast("list[NDArray[Any]]", list(self.driver.fetchnumpy().values()))
 
-    def scratch_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
-        view = Name(f"{PREFIX}arrays")
-        self.driver.register(view.text, dict(columns))
-        table = self.scratch(purpose, self.sql("SELECT * FROM {}", view))
-        self.driver.unregister(view.text)
+    def summary_of_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
+        table = self.scratch_name(purpose)
+        self.register(table, dict(columns))
         return table
 
     def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
@@ -159,7 +171,7 @@ class DuckEngine(Engine):
     def columns(self, source: Name | Sql) -> list[Column]:
         pattern = "DESCRIBE {}" if isinstance(source, Name) else "DESCRIBE SELECT * FROM ({}\n)"
         return [
-            Column(name, type_name, _family(type_name))
+            Column(name, type_name, Family.of(type_name, _FAMILIES))
             for name, type_name, *_ in self.rows(self.sql(pattern, source))
         ]
 
@@ -174,7 +186,7 @@ class DuckEngine(Engine):
         while starts and text[starts[-1]] == ord(";"):
             text = text[: starts.pop()]
         if len(statements) != 1 or statements[0].type.name not in ("SELECT", "MULTI"):  # a PIVOT
-            raise UsageError("Only one statement that reads can be run here. Give one SELECT.")
+            raise UsageError(ONLY_SELECT)
         return Sql(text.decode())
 
     def progress(self) -> float | None:
@@ -204,10 +216,6 @@ class DuckEngine(Engine):
                 raise
             self.driver.interrupt()  # its worker threads are still at it
             raise KeyboardInterrupt from None
-
-
-def _family(type_name: str) -> Family:
-    return next(f for f, types in _FAMILIES.items() if re.fullmatch(types, type_name, re.DOTALL))
 
 
 def _check_database_file(path: Path, must_exist: bool) -> None:
@@ -241,7 +249,10 @@ class _Connection:
         return self
 
     def close(self) -> None:
-        """Ends the cursor. The dialect closes the driver."""
+        """Ends the cursor."""
+
+    def disconnect(self) -> None:
+        self.driver.close()
 
     def rollback(self) -> None:
         try:
@@ -249,24 +260,3 @@ class _Connection:
         except duckdb.TransactionException as error:
             if "no transaction is active" not in str(error):
                 raise
-
-
-class _Dialect(DefaultDialect):
-    """Just enough to run SQL. The published dialect takes longer to start than most jobs run."""
-
-    name = "duckdb"
-    driver = "duckdb"
-    supports_statement_cache = True
-
-    @classmethod
-    def import_dbapi(cls) -> Any:
-        return duckdb
-
-    def do_begin(self, dbapi_connection: Any) -> None:
-        dbapi_connection.begin()
-
-    def do_close(self, dbapi_connection: Any) -> None:
-        cast(_Connection, dbapi_connection).driver.close()
-
-
-registry.register("bayesdb_duckdb", __name__, "_Dialect")

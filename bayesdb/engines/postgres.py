@@ -1,6 +1,5 @@
 """PostgreSQL, through psycopg 3."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,8 +11,9 @@ import sqlalchemy
 from sqlalchemy.exc import ArgumentError
 
 from bayesdb.engines.base import Engine, Table
+from bayesdb.engines.postgres_copy import copy_in, copy_out
 from bayesdb.engines.sql import PREFIX, Column, Family, Name, Spelling, Sql
-from bayesdb.errors import DatabaseError, UsageError, quoted
+from bayesdb.errors import DatabaseError, UsageError, missing_extra, quoted
 
 _SETTINGS = {
     "jit": "off",  # compiling a wide scoring query takes longer than running it
@@ -37,6 +37,7 @@ class PostgresSpelling(Spelling):
         "lower": '(lower({0} COLLATE "und-x-icu") COLLATE "C")',
         "trim": "btrim({0}, {1})",
         "text_type": "TEXT",
+        "try_cast": "CAST({0} AS {1})",  # here a value that does not fit is an error
         "try_double": f"CASE WHEN {{0}} ~ {_NUMBER} THEN CAST({{0}} AS DOUBLE PRECISION) END",
         "try_timestamp": f"CASE WHEN {{0}} ~ {_DATE} THEN CAST({{0}} AS TIMESTAMP) END",
         # Underflow is an error here.
@@ -87,10 +88,7 @@ class PostgresEngine(Engine):
                 | ({} if "connect_timeout" in address.query else {"connect_timeout": 10}),
             )
         except ImportError as error:
-            raise UsageError(
-                "PostgreSQL needs the extra `postgres`. Install bayesdb again with it, as in "
-                'pip install "./bayesdb[postgres]".'
-            ) from error
+            raise missing_extra("PostgreSQL", "postgres") from error
         super().__init__(database)
         self.driver: Any = self._connection.connection.driver_connection
         settings = [self.sql("set_config({}, {}, FALSE)", *item) for item in _SETTINGS.items()]
@@ -121,21 +119,32 @@ class PostgresEngine(Engine):
     def scratch_name(self, purpose: str) -> Name:
         return super().scratch_name(f"scratch_{self._session}_{purpose}")
 
-    def create_scratch(self, table: Name, query: Sql) -> None:
+    def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
         """Not TEMPORARY if avoidable: a query that reads such a table cannot run in parallel."""
-        kind = Sql("UNLOGGED" if self._may_create else "TEMPORARY")
-        self.run(self.sql("CREATE {} TABLE {} AS\n{}", kind, table, query))
+        super().create_scratch(table, queries, "UNLOGGED" if self._may_create else kind)
         self.run(self.sql("ANALYZE {}", table))
 
-    def create_or_replace(self, table: Name, query: Sql) -> None:
-        spelt = self.spelling.quote(table)
-        if self.value(self.render("catalog/postgres_is_customised", table=spelt)):
-            self._refill(table, self.scratch("refill", query))
-            return
-        aside = Name(f"{PREFIX}new_{self._session}", table.parent)
-        self.run(self.sql("CREATE TABLE {} AS\n{}", aside, query))
-        self.run(self.sql("DROP TABLE IF EXISTS {}", self._qualified(table)))
-        self.run(self.sql("ALTER TABLE {} RENAME TO {}", aside, Name(table.text)))
+    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+        whole = Name(table.text, table.parent or self.current_schema())  # not by the search path
+        spelt = self.spelling.quote(whole)
+        with self.transaction():
+            if self.value(self.render("catalog/postgres_is_customised", table=spelt)):
+                self._refill(whole, self.scratch("refill", query))
+            else:
+                aside = Name(f"{PREFIX}new_{self._session}", table.parent)
+                self.run(self.sql("CREATE TABLE {} AS\n{}", aside, query))
+                self.run(self.sql("DROP TABLE IF EXISTS {}", whole))
+                self.run(self.sql("ALTER TABLE {} RENAME TO {}", aside, Name(table.text)))
+            self._describe(whole, comment)
+        return table
+
+    def receive(self, staged: Name) -> Name:
+        with self.transaction(), self._translated_errors():
+            return copy_in(self, self.driver, staged)
+
+    def send(self, query: Sql) -> Sql:
+        with self.transaction(), self._translated_errors():
+            return copy_out(self, self.driver, query)
 
     def new_table_name(self, name: str) -> Name:
         table = super().new_table_name(name)
@@ -158,10 +167,8 @@ class PostgresEngine(Engine):
 
     def check_select(self, query: str) -> Sql:
         """The server is the judge: in brackets, only a single SELECT can be prepared."""
-        select = Sql(re.sub(r";\s*(--[^\n']*\s*)*$", "", query))
+        select = self._plain_select(query)
         probe = self.sql("EXPLAIN SELECT * FROM ({}\n) AS given", select)
-        if not re.match(r"(?is)(\s|\(|--.*?\n|/\*.*?\*/)*+(select|with|values|table)\b", query):
-            raise UsageError("Only one statement that reads can be run here. Give one SELECT.")
         with self.read_only(), self._translated_errors():
             self.driver.execute(probe.text, binary=True)  # binary allows only one statement
         return select
@@ -181,10 +188,6 @@ class PostgresEngine(Engine):
             "54000": "Use fewer columns, with --keep or --ignore.",
         }
         return f"PostgreSQL says: {details.message_primary}. {fixes.get(state, '')}".strip()
-
-    def _qualified(self, table: Name) -> Name:
-        """Else the search path could find another schema's table of that name."""
-        return Name(table.text, table.parent or self.current_schema())
 
     def _refill(self, table: Name, rows: Name) -> None:
         """Replaces a table's rows and columns but not the table, so grants and views survive."""

@@ -1,6 +1,7 @@
 """The values that templates are made from, and how an engine spells them."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -45,6 +46,11 @@ class Family(StrEnum):
     DATE = "date"
     TIMESTAMP = "timestamp"
     OTHER = "other"
+
+    @classmethod
+    def of(cls, type_name: str, patterns: "Mapping[Family, str]") -> "Family":
+        fitting = (f for f, types in patterns.items() if re.fullmatch(types, type_name, re.DOTALL))
+        return next(fitting, cls.OTHER)
 
     @property
     def numeric(self) -> bool:
@@ -115,6 +121,7 @@ class Spelling:
         "double_type": "DOUBLE PRECISION",
         "text_type": "VARCHAR",
         "finite": "CASE WHEN abs({0}) < CAST('Infinity' AS DOUBLE PRECISION) THEN {0} END",
+        "try_cast": "TRY_CAST({0} AS {1})",
         "try_double": "TRY_CAST({0} AS DOUBLE)",
         "try_timestamp": "TRY_CAST({0} AS TIMESTAMP)",
         "in_utc": "({0} AT TIME ZONE 'UTC')",
@@ -127,6 +134,8 @@ class Spelling:
         "row_hash": "hash({0})",
         "text_bytes": "coalesce(octet_length({0}), 0)",
         "position": "row_number() OVER ()",
+        # A position as a number below 2^31.
+        "place": "({0} % 2147483647)",
         "lower": "lower({0})",
         "trim": "trim({0}, {1})",
         "compose": "normalize({0}, NFC)",

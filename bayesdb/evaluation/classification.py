@@ -102,7 +102,7 @@ def write_output(engine: Engine, rows: Source, path: str | PathLike[str]) -> Non
     query = engine.sql("SELECT * FROM {}", rows)
     if order := rows.find(ROW):
         query = engine.sql("{} ORDER BY {}", query, order)
-    write(engine, query, path)
+    write(engine.local, engine.send(query), path)
 
 
 def layout_notes(layout: Layout, evaluation: Evaluation) -> list[str]:

@@ -87,7 +87,7 @@ def cross_validate(
             )
             yield results_query(scores, layout, {fold_name: fold})
 
-    pooled = engine.scratch_union("out_of_fold", scored())
+    pooled = engine.scratch("out_of_fold", *scored())
     rows = Source(pooled, engine.columns(pooled), source.title)
     evaluation = measure_results(engine, rows, layout)
     plain = replace(layout, probabilities={}, p_actual=None)

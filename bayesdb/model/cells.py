@@ -79,7 +79,7 @@ class CellKeys:
             listed=engine.literal_rows(["term", "value", "code"], listed),
             others=engine.literal_rows(["term", "code"], others),
         )
-        return engine.scratch("codes", query)
+        return engine.summary("codes", query)
 
 
 def describe_code(axis: Axis, code: int) -> str:

@@ -22,9 +22,9 @@ def count_values(
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
     groups = [(Name(name), value) for name, value in (by or {}).items()]
-    return engine.scratch_union(
+    return engine.summary(
         "values",
-        (
+        *(
             engine.render(
                 "model/count_values", source=source, values=part, by=groups, weight=weight
             )
@@ -39,7 +39,7 @@ def merge_spellings(engine: Engine, counted: Name | Sql, case_sensitive: bool) -
     It has a row for each spelling in `counted`; `shown` is the commonest spelling of that value.
     """
     tidy = Sql("tidy")
-    return engine.scratch(
+    return engine.summary(
         "spellings",
         engine.render(
             "model/merge_spellings",

@@ -27,7 +27,7 @@ def match_categories(
         key=value_key(engine, Sql("value")),
         channels=weights.channels,
     )
-    matched = engine.scratch("matched", query)
+    matched = engine.summary("matched", query)
 
     addends, findings = {}, []
     found = engine.rows(engine.render("scoring/survey_values", matched=matched))

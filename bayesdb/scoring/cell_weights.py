@@ -26,4 +26,4 @@ def cell_table(
         weights.append(table[:, cells])
     joined = np.ascontiguousarray(np.concatenate(weights, axis=1))
     columns = {"value": np.concatenate(keys)} | {f"w{k}": joined[k] for k in classes}
-    return engine.scratch_arrays("cells", columns)
+    return engine.summary_of_arrays("cells", columns)

@@ -45,19 +45,20 @@ class ResultStore:
 
     def runs(self) -> list[Run]:
         """The runs whose results still stand, oldest first."""
-        tables = self._engine.tables()
-        if not any(table.name == _REGISTRY for table in tables):
+        if not ModelStore(self._engine).check_format() and not self._engine.find_table(
+            str(_REGISTRY)
+        ):
             return []
-        ModelStore(self._engine).check_format()
-        standing = {str(table.name) for table in tables if self.owns(table)}
         query = Sql(
             "SELECT results, model, model_serial, scored_at, definition "
             "FROM bayesdb_results ORDER BY scored_at"
         )
+        rows = self._engine.rows(query)
+        tables = {name: self._engine.find_table(name) for name in {row[0] for row in rows}}
         return [
-            Run(table, model, serial, time, decode(Written, text))
-            for table, model, serial, time, text in self._engine.rows(query)
-            if table in standing
+            Run(name, model, serial, time, decode(Written, text))
+            for name, model, serial, time, text in rows
+            if (table := tables[name]) and self.owns(table)
         ]
 
     def last_run(self, table: Name) -> Run | None:
@@ -107,12 +108,12 @@ class ResultStore:
                 query = engine.sql(stamped, *stamps, query)
             if earlier:
                 rows = engine.scratch("appended", query)
-                merged = self._append(table, earlier, layout, rows)
+                stored, merged = self._append(table, earlier, layout, rows)
             else:
-                rows, merged = table, layout
-                engine.replace_table(table, query, _MARK)
+                stored = rows = engine.replace_table(table, query, _MARK)
+                merged = layout
                 self.forget(table)
-            written = Written(merged, tuple(column.name for column in engine.columns(table)))
+            written = Written(merged, tuple(column.name for column in engine.columns(stored)))
             serial = models.entry(model).serial if model else 0
             engine.insert(_REGISTRY, [(str(table), model, serial, scored_at, encode(written))])
             models.drop_unused()
@@ -133,8 +134,8 @@ class ResultStore:
             return f"has a column that bayesdb did not write, {listed(added)}"
         return None
 
-    def _append(self, table: Name, earlier: Run, layout: Layout, rows: Name) -> Layout:
-        """Adds rows to a table, and to it any column that it lacks. Returns its new layout."""
+    def _append(self, table: Name, earlier: Run, layout: Layout, rows: Name) -> tuple[Name, Layout]:
+        """Adds rows to a table, and to it any column that it lacks. Returns it, and its layout."""
         engine, before = self._engine, earlier.written.layout
         old, new = (Source(name, engine.columns(name), str(table)) for name in (table, rows))
         shared = before.probabilities.keys() & layout.probabilities.keys()
@@ -144,7 +145,7 @@ class ResultStore:
                 "Give --into another name, or leave out --append to replace them."
             )
         if set(old.columns) == set(new.columns):
-            engine.run(engine.sql("INSERT INTO {} SELECT {} FROM {}", table, old.columns, rows))
+            engine.change(engine.sql("INSERT INTO {} SELECT {} FROM {}", table, old.columns, rows))
         else:
             names = [column.name for column in old.columns]
             names += [column.name for column in new.columns if not old.find(column.name)]
@@ -154,8 +155,8 @@ class ResultStore:
                 (rows, [new.find(name) for name in names]),
             ]
             query = engine.render("scoring/union_by_name", parts=parts, columns=[*map(Name, names)])
-            engine.replace_table(table, query, _MARK)
-        return replace(
+            table = engine.replace_table(table, query, _MARK)
+        return table, replace(
             layout,
             actual=layout.actual or before.actual,
             probabilities={**before.probabilities, **layout.probabilities},

@@ -23,7 +23,6 @@ from bayesdb.scoring.weights import Weights
 
 _MOST_JOINS = 40
 _NUMBERS_AT_ONCE = 100
-_BATCH_ROWS = 1_000_000  # beyond it, adding up keys by row spills to disk
 
 
 class Scores:
@@ -130,9 +129,9 @@ class Scores:
         engine = self.engine
         line = engine.sql("source.{}", self._line)
 
-        def batch_sums(start: int) -> Sql:
+        def batch_sums(start: int, end: int) -> Sql:
             query = "(SELECT * FROM {0} WHERE {1} > {2} AND {1} <= {3})"
-            batch = engine.sql(query, self.source, line, start, start + _BATCH_ROWS)
+            batch = engine.sql(query, self.source, line, start, end)
             return engine.render(
                 "scoring/sum_keys",
                 keys=keys(replace(self.source, relation=batch), {"line": line}),
@@ -142,4 +141,5 @@ class Scores:
             )
 
         last = engine.value(engine.sql("SELECT max({}) FROM {}", line, self.source))
-        return engine.scratch_union("sums", map(batch_sums, range(0, last, _BATCH_ROWS)))
+        size = engine.batch_rows or last
+        return engine.scratch("sums", *(batch_sums(i, i + size) for i in range(0, last, size)))

@@ -135,4 +135,4 @@ def _table(
         forms=forms,
         settings=engine.literal_rows(["term", *names], settings),
     )
-    return engine.scratch("weights", query)
+    return engine.summary("weights", query)

@@ -107,7 +107,7 @@ class Tally:
             spellings=self.spellings,
             missing_is_value=any(term.missing_is_value for term in terms.values()),
         )
-        self._tables.append(engine.scratch("counts", merged))
+        self._tables.append(engine.summary("counts", merged))
         facts = engine.render("training/category_facts", spellings=self.spellings)
         for i, keep_case, keep_zeros, known in engine.rows(facts):
             attribute = replace(
@@ -123,7 +123,7 @@ class Tally:
         engine.activity = f"Counting the words of {term.name}"
         keys = term.keys(engine, self._source, {"fold": self._fold, **self._carried})
         query = engine.render("training/count_words", term=i, keys=keys, weighted=self._rows.weight)
-        self._tables.append(engine.scratch("counts", query))
+        self._tables.append(engine.summary("counts", query))
 
     def _count_cells(self, chosen: Sequence[int]) -> None:
         engine = self._engine
@@ -136,7 +136,7 @@ class Tally:
             )
             for keys in CellKeys.in_chunks(engine, self.terms, chosen, self.spellings)
         ]
-        self._tables.append(engine.scratch_union("counts", queries))
+        self._tables.append(engine.summary("counts", *queries))
 
     def _count_products(self, i: int, term: JointTerm) -> None:
         from bayesdb.model.joint import amounts, z_scores
@@ -156,7 +156,7 @@ class Tally:
             for key, total in enumerate(totals)
         ]:
             given = engine.sql("SELECT * FROM {} AS given", engine.literal_rows(_COLUMNS, rows))
-            self._tables.append(engine.scratch("counts", given))
+            self._tables.append(engine.summary("counts", given))
 
     def _count_numbers(self, terms: Mapping[int, GaussianTerm]) -> None:
         engine = self._engine

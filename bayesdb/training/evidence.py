@@ -83,7 +83,7 @@ class Evidence:
         """The formulas of sql/scoring/weights.sql, with each text's own keys taken out."""
         sample = self.sample
         keys = term.keys(engine, sample.source, {"draw": Sql("source.bayesdb_draw")})
-        table = engine.scratch("words", engine.render("training/sample_words", keys=keys))
+        table = engine.summary("words", engine.render("training/sample_words", keys=keys))
         draws, words = engine.arrays(
             engine.sql("SELECT draw, word FROM {} ORDER BY 1, 2", table), 2
         )

@@ -112,8 +112,9 @@ def _by_sample(column: Column, values: Sequence[str]) -> Verdict | None:
     distinct = len(set(values))
     repeats = distinct < 0.9 * len(values)
     if column.family.numeric:
-        fractional = not all(float(value).is_integer() for value in set(values))
-        return Kind.NUMBER if distinct > 2 and (repeats or fractional) else None
+        numbers = set(map(float, values))
+        fractional = not all(number.is_integer() for number in numbers)
+        return Kind.NUMBER if len(numbers) > 2 and (repeats or fractional) else None
     if _look_like(values, _NUMBER, 0.98):
         return None
     if _look_like(values, _DATE, 1):

@@ -45,6 +45,7 @@ class LabelledRows:
                 "training/shuffled",
                 source=source,
                 columns=source.columns,
+                line=source.line,
                 seed=(seed * 2654435761 + 97531) % SHUFFLE_RANGE,
                 prime=SHUFFLE_RANGE,
             )

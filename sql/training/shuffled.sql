@@ -1,7 +1,7 @@
 {# Some columns, and bayesdb_shuffle: a number below the prime that depends only on the seed and
    the row's place. It is a fifth power modulo the prime, so no two rows share one. #}
 WITH placed AS (
-    SELECT {{ columns }}, ({{ position() }} * 1103515245 + {{ seed }}) % {{ prime }} AS bayesdb_place
+    SELECT {{ columns }}, ({{ place(line or position()) }} * 1103515245 + {{ seed }}) % {{ prime }} AS bayesdb_place
     FROM {{ source }}
 ),
 squared AS (

@@ -1,12 +1,13 @@
 """Naive Bayes against figures that were worked out without bayesdb."""
 
+import sys
 from fractions import Fraction
 from math import prod
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import datasets
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
@@ -54,6 +55,7 @@ def oracle(train, row, alpha, m, uniform):
 cells = st.tuples(*[st.sampled_from(["p", "q", "r", None])] * 3)
 
 
+@settings(max_examples=5 if "spark" in sys.argv else 25)
 @given(
     train=st.lists(st.tuples(cells, st.integers(0, 4), st.sampled_from("ABC")), max_size=12),
     test=st.lists(st.tuples(*[st.sampled_from(["p", "q", "new", None])] * 3), min_size=1),

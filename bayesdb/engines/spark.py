@@ -1,0 +1,217 @@
+"""Spark, through Spark Connect or a session that the user has."""
+
+import logging
+import re
+import socket
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from bayesdb.engines.base import Engine, Table
+from bayesdb.engines.dbapi import plain_engine
+from bayesdb.engines.spark_session import ON_SPARK, Session, SparkError
+from bayesdb.engines.spark_spelling import SparkSpelling, for_duckdb
+from bayesdb.engines.sql import Column, Family, Name, Sql
+from bayesdb.errors import DatabaseError, UsageError, missing_extra, quoted
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_SETTINGS = {"spark.sql.variable.substitute": "false"}  # else ${x} in a label would vanish
+_FAMILIES = {
+    Family.TEXT: r"string.*|(var)?char.*",
+    Family.INTEGER: r"(tiny|small|big)?int|decimal\(\d+,0\)",
+    Family.FLOAT: r"float|double|decimal\(.*",
+    Family.BOOLEAN: r"boolean",
+    Family.DATE: r"date",
+    Family.TIMESTAMP: r"timestamp.*",
+}
+
+
+class SparkEngine(Engine):
+    spelling = SparkSpelling()
+    batch_rows = None
+    alters_types = False
+
+    def __init__(self, target: Any) -> None:
+        """`target` is an sc:// URL or a SparkSession."""
+        self._is_ours = isinstance(target, str)
+        with self._translated_errors():
+            self.spark = _connect(target) if self._is_ours else target
+            self._settings_before = {key: self.spark.conf.get(key) for key in _SETTINGS}
+            for key, value in _SETTINGS.items():
+                self.spark.conf.set(key, value)
+        self._session, self._run = Session(self.spark), uuid4().hex[:8]
+        super().__init__(plain_engine(lambda: self._session, SparkError))
+
+    def close(self) -> None:
+        super().close()
+        with self._translated_errors():
+            if self._is_ours:
+                self.spark.stop()
+                return
+            for key, value in self._settings_before.items():
+                self.spark.conf.set(key, value)
+
+    @contextmanager
+    def workspace(self) -> Iterator[None]:
+        if not self._scratch:  # a new job, before which anything may have changed
+            self._session.forget_tables()
+        with super().workspace():
+            yield
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        yield  # `check_select` puts the query in brackets, where it cannot be a command
+
+    def scratch_name(self, purpose: str) -> Name:
+        return super().scratch_name(f"{purpose}_{self._run}")
+
+    def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
+        with self._traced(self._union(queries)) as query:
+            self._session.frame(query).localCheckpoint().createOrReplaceTempView(table.text)
+
+    def summary(self, purpose: str, *queries: Sql) -> Name:
+        table, session = self.scratch_name(purpose), self._session
+        with self._traced(self._union(list(queries))) as query:
+            if session.is_near(query):
+                session.near.driver.execute(f"CREATE TEMP TABLE {table} AS {for_duckdb(query)}")
+            else:
+                self._keep_near(table, session.frame(query).toArrow())
+        session.summaries.add(table.text)
+        return table
+
+    def summary_of_arrays(self, purpose: str, columns: "Mapping[str, NDArray[Any]]") -> Name:
+        table = self.scratch_name(purpose)
+        self._keep_near(table, dict(columns))
+        self._session.summaries.add(table.text)
+        return table
+
+    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+        with self._traced(query) as text:
+            return self._session.write_aside(table, text, comment)
+
+    def change(self, statement: Sql) -> None:
+        with self._traced(statement) as text:
+            self._session.defer(text)
+
+    def receive(self, staged: Name) -> Name:
+        table = self.scratch_name("file")
+        with self._translated_errors():
+            rows = self.local.driver.table(staged.text).to_arrow_table()
+            self.spark.createDataFrame(rows, _ntz_schema(rows)).createOrReplaceTempView(table.text)
+        return table
+
+    def send(self, query: Sql) -> Sql:
+        table = self.local.scratch_name("rows")
+        with self._traced(query) as text:
+            self.local.register(table, self._session.frame(text).toArrow())
+        return self.local.sql("SELECT * FROM {}", table)
+
+    def find_table(self, name: str) -> Table | None:
+        if schema := self._schema_in(name):
+            self._session.schemas.add(schema)
+            self._session.forget_tables()
+        return super().find_table(name)
+
+    def new_table_name(self, name: str) -> Name:
+        schema = self._schema_in(name)
+        here = (
+            name.lower().removeprefix(f"{self.current_schema()}.".lower()) if "." in name else name
+        )
+        table = Name(name.partition(".")[2], schema) if schema else Name(here)
+        if not re.fullmatch(r"\w+", table.text, re.ASCII):
+            raise UsageError(
+                f"Spark cannot have a table {quoted(name)}. Use only letters, digits and _."
+            )
+        return Name(table.text.lower(), table.parent)
+
+    def current_schema(self) -> str:
+        with self._translated_errors():
+            return str(self.spark.catalog.currentDatabase())
+
+    def tables(self) -> list[Table]:
+        with self._translated_errors():
+            return self._session.tables()
+
+    def columns(self, source: Name | Sql) -> list[Column]:
+        query = self.sql("SELECT * FROM {}", source) if isinstance(source, Name) else source
+        with self._translated_errors():
+            types = self._session.frame(query.text).dtypes
+        return [Column(name, kind, Family.of(kind, _FAMILIES)) for name, kind in types]
+
+    def check_select(self, query: str) -> Sql:
+        select = self._plain_select(query)
+        return Sql(f"{ON_SPARK}SELECT * FROM ({select.text}\n) AS given")
+
+    def explain_error(self, error: BaseException) -> str:
+        cause = re.split(r" SQLSTATE|\n", str(error).strip())[0].rstrip(".")
+        return f"Spark says: {cause}."
+
+    def _schema_in(self, name: str) -> str | None:
+        """The schema, other than the current one, that a dotted name starts with."""
+        schema, _, table = name.lower().partition(".")
+        if not table or not re.fullmatch(r"\w+", schema) or schema == self.current_schema():
+            return None
+        with self._translated_errors():
+            return schema if self.spark.catalog.databaseExists(schema) else None
+
+    def _union(self, queries: list[Sql]) -> Sql:
+        return Sql("\nUNION ALL\n".join(f"SELECT * FROM ({q.text}\n) AS part" for q in queries))
+
+    def _keep_near(self, table: Name, rows: object) -> None:
+        near = self._session.near.driver
+        near.register("arrived", rows)
+        near.execute(f"CREATE TEMP TABLE {table} AS FROM arrived")
+        near.unregister("arrived")
+
+    def _drop_scratch_table(self, table: Name) -> None:
+        with self._translated_errors():
+            self._session.drop_scratch(table.text)
+
+    @contextmanager
+    def _traced(self, statement: Sql) -> Iterator[str]:
+        if self.trace:
+            self.trace(statement.text)
+        with self.transaction(), self._translated_errors():
+            yield statement.text
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        try:
+            with super()._translated_errors(), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+                yield
+        except Exception as error:
+            if not type(error).__module__.startswith(("pyspark", "py4j", "grpc", __package__)):
+                raise
+            raise DatabaseError(self.explain_error(error)) from error
+
+
+def _connect(url: str) -> Any:
+    try:
+        from pyspark.logger import PySparkLogger
+        from pyspark.sql import SparkSession
+    except ImportError as error:
+        raise missing_extra("Spark", "spark") from error
+    address = urlsplit(url.partition("/;")[0])
+    try:  # the client itself would retry for ten minutes
+        socket.create_connection((address.hostname or "", address.port or 15002), 10).close()
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "no answer"
+        raise DatabaseError(
+            f"Cannot reach Spark at {address.hostname}: {cause}. Check the server and --db."
+        ) from None
+    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):  # each error again
+        PySparkLogger.getLogger(name).setLevel(logging.CRITICAL)
+    return SparkSession.builder.remote(url).create()
+
+
+def _ntz_schema(rows: Any) -> Any:
+    """Else Spark would shift times that have no zone by that of the session."""
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    return from_arrow_schema(rows.schema, prefer_timestamp_ntz=True)

@@ -1,0 +1,93 @@
+"""Throwaway servers for the tests and benchmarks, reachable only from this machine."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def postgres(*settings):
+    """The URL of a new server's superuser. Other roles need their password."""
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+    assert any(found), "PostgreSQL is not installed. On Debian: apt-get install postgresql"
+    programs, port = Path([path for path in found if path][-1]).parent, free_port()
+    user = {"user": "postgres"} if os.geteuid() == 0 else {}  # it refuses to run as root
+
+    def run(program, *arguments):
+        command = [programs / program, "-D", data, *arguments]
+        subprocess.run(command, check=True, cwd="/", stdout=subprocess.DEVNULL, **user)
+
+    with TemporaryDirectory() as data:
+        if user:
+            shutil.chown(data, "postgres")
+        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        rules = "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+        Path(data, "pg_hba.conf").write_text(rules)
+        options = " ".join([f"-h 127.0.0.1 -p {port} -k ''", *(f"-c {s}" for s in settings)])
+        run("pg_ctl", "-l", f"{data}/log", "-o", options, "-w", "start")
+        try:
+            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
+
+
+@contextmanager
+def spark(**more_settings):
+    """The URL of a new Spark Connect server with two executor processes."""
+    import pyspark
+
+    home, port = Path(pyspark.__file__).parent, free_port()
+    settings = {
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+        "spark.ui.enabled": "false",
+        "spark.sql.shuffle.partitions": 2,
+        "spark.executor.memory": "3g",
+        **more_settings,
+    }
+    command = [home / "bin/spark-submit", "--master", "local-cluster[2,1,3072]"]
+    command += ["--driver-memory", "3g"]
+    command += [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
+    command += [
+        "--class",
+        "org.apache.spark.sql.connect.service.SparkConnectServer",
+        "spark-internal",
+    ]
+    with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
+        environment = os.environ | {
+            "SPARK_HOME": str(home),
+            "SPARK_LOCAL_IP": "127.0.0.1",
+            "SPARK_SCALA_VERSION": "2.13",
+            "PYSPARK_PYTHON": sys.executable,
+        }
+        server = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
+        )
+        try:
+            deadline = time.monotonic() + 240
+            while not listening(port):
+                starting = server.poll() is None and time.monotonic() < deadline
+                assert starting, f"Spark did not start:\n{Path(log.name).read_text()[-3000:]}"
+                time.sleep(0.5)
+            yield f"sc://127.0.0.1:{port}"
+        finally:
+            if server.poll() is None:
+                os.killpg(server.pid, signal.SIGKILL)
+            server.wait()
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
