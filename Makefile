@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-postgres test-spark lint bench accuracy clean
+.PHONY: demo test test-postgres test-spark lint bench bench-engines accuracy clean
 
 demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb load --replace --db demo.duckdb
@@ -21,6 +21,9 @@ lint: $(VENV)/.lint  ## ruff on all code, mypy on the source
 
 bench: $(VENV)/.bench  ## Time bayesdb beside its peers; ONLY="small text" picks groups, DATA adds sets
 	$(BIN)/python benchmarks/run.py $(ONLY)
+
+bench-engines: $(VENV)/.bench $(VENV)/.postgres $(VENV)/.spark  ## The same on each server
+	$(BIN)/python benchmarks/engines.py $(ONLY)
 
 accuracy: $(VENV)/.core  ## Accuracy on each train and test pair in the folder DATA
 	$(BIN)/python benchmarks/accuracy.py $(DATA)

@@ -12,19 +12,22 @@ from bayesdb import catalog
 from bayesdb.engines import open_engine
 from bayesdb.engines.base import Engine
 from bayesdb.errors import UsageError
-from bayesdb.evaluation.classification import Classification, ResultOptions, classify
+from bayesdb.evaluation.classification import Classification, ResultOptions, classify, in_file_order
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.model.store import LATEST, ModelStore
 from bayesdb.rows import Rows
+from bayesdb.scoring.decisions import DecisionOptions
 from bayesdb.scoring.results import ResultStore
+from bayesdb.scoring.weights import derive_weights
 from bayesdb.sources import open_source, results_name
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.trainer import train
 
 if TYPE_CHECKING:
     from bayesdb.evaluation.cross_validation import CrossValidation
+    from bayesdb.evaluation.explanation import Explanation, RowExplanation
     from bayesdb.evaluation.metrics import Evaluation
     from bayesdb.files.loading import LoadedTable
     from bayesdb.scoring.predictor import Given, Predictor
@@ -121,13 +124,13 @@ class Database:
             from bayesdb.files.writing import check_output
 
             check_output(results.output)
-        reading = _take(ReadOptions, options)
+        reading, decisions = _take(ReadOptions, options), _take(DecisionOptions, options)
         with self._job(writes=True):
             reads = ["train" if train is None and model is None else train, table]
             target = ResultStore(engine).target(into or results_name(engine, table), reads)
             source = open_source(engine, table, reading)
             with self._model(model, reads[0], reading, options) as (fitted, counts):
-                return classify(engine, fitted, counts, source, target, results)
+                return classify(engine, fitted, counts, source, target, results, decisions)
 
     def cross_validate(
         self,
@@ -186,6 +189,62 @@ class Database:
                 predictor = Predictor(self.engine, *trained)
             yield predictor
 
+    def explain(self, *, model: str = LATEST, top: int = 5) -> Explanation:
+        """Which columns matter, and the `top` values and words that point to each class."""
+        from bayesdb.evaluation.explanation import explain_model
+
+        with self._job(), self.engine.transaction():
+            stored, counts = ModelStore(self.engine).load(model)
+            return explain_model(
+                self.engine, derive_weights(self.engine, stored, counts), counts, top
+            )
+
+    def explain_rows(
+        self, table: object, *, where: str | None = None, model: str = LATEST, **options: Any
+    ) -> list[RowExplanation]:
+        """The whole sum behind each row that an SQL condition picks."""
+        from bayesdb.evaluation.explanation import explain_rows
+
+        with self._job():
+            source = open_source(self.engine, table, ReadOptions(**options))
+            return explain_rows(self.engine, *ModelStore(self.engine).load(model), source, where)
+
+    def report(self, output: File = "report.html", *, table: str | None = None) -> str:
+        """Writes a page about some results, by default the newest. Returns their table's name."""
+        from bayesdb.evaluation.report import write_report
+
+        with self._job():
+            source = None if table is None else open_source(self.engine, table, ReadOptions())
+            with self.engine.transaction():
+                return write_report(self.engine, source, output)
+
+    def export(self, table: str, *, model: str = LATEST, dialect: str | None = None) -> str:
+        """One SELECT that scores a table, for duckdb, postgresql or spark; by default this one."""
+        from bayesdb.scoring.export import export
+
+        with self._job(), self.engine.transaction():
+            return export(self.engine, *ModelStore(self.engine).load(model), table, dialect)
+
+    def update(self, table: object, *, model: str = LATEST, **options: Any) -> tuple[Model, int]:
+        """Adds labelled rows to a model. Returns it, and how many rows they were."""
+        return self._update(table, model, ReadOptions(**options), 1)
+
+    def forget(self, table: object, *, model: str = LATEST, **options: Any) -> tuple[Model, int]:
+        """Takes rows that it has learnt out of a model. Returns as `update` does."""
+        return self._update(table, model, ReadOptions(**options), -1)
+
+    def _update(
+        self, rows: object, name: str, reading: ReadOptions, sign: int
+    ) -> tuple[Model, int]:
+        from bayesdb.training.updating import update
+
+        engine, store = self.engine, ModelStore(self.engine)
+        with self._job(writes=True):
+            source = open_source(engine, rows, reading)
+            with engine.transaction():
+                model, counts, size = update(engine, *store.load(name), source, sign)
+                return store.save(model, counts, model.name), size
+
     def query(self, sql: str, *, limit: int | None = None) -> Rows:
         """The rows of one SELECT, or the first `limit` of them."""
         select = self.engine.check_select(sql)
@@ -193,6 +252,13 @@ class Database:
             rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
             complete = limit is None or len(rows) <= limit
             return Rows(list(cursor.keys()), [tuple(row) for row in rows[:limit]], complete)
+
+    def results(self, table: str | None = None) -> Rows:
+        """The rows of some results, by default the newest, in the order of the loaded file."""
+        with self._job():
+            given = open_source(self.engine, table, ReadOptions()) if table else None
+            source, _ = ResultStore(self.engine).open(given)
+        return self.query(in_file_order(self.engine, source).text)
 
     def save_query(self, sql: str, output: File) -> int:
         """Writes the rows of one SELECT to a file, and returns how many there were."""

@@ -1,8 +1,12 @@
-"""The rows of a query."""
+"""The rows of a query, for Python and for notebooks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+
+from bayesdb.evaluation.metrics import html_table
+
+_ROWS_IN_A_NOTEBOOK = 50
 
 
 @dataclass(frozen=True)
@@ -23,3 +27,21 @@ class Rows:
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def to_pandas(self) -> Any:
+        return self.to_arrow().to_pandas()
+
+    def to_polars(self) -> Any:
+        import polars
+
+        return polars.DataFrame(self.rows, self.columns, orient="row", infer_schema_length=None)
+
+    def to_arrow(self) -> Any:
+        import pyarrow
+
+        columns = [[row[i] for row in self.rows] for i in range(len(self.columns))]
+        return pyarrow.table(columns, names=self.columns)
+
+    def _repr_html_(self) -> str:
+        shown = self.rows[:_ROWS_IN_A_NOTEBOOK]
+        return html_table(self.columns, shown, f"{len(shown):,} of {len(self):,} rows")

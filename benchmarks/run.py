@@ -127,6 +127,16 @@ def auto(bench: Comparisons) -> None:
     bench.compare("`auto`, 20M words", data.classify(), name, data.peer("text_nb.py", "pairs"), 2)
 
 
+def extras(bench: Comparisons) -> None:
+    data = million()
+    for method in ("naive", "auto"):
+        plain, name = data.classify("--method", method), f"`classify`, {method}"
+        ours = data.classify("--method", method, "--reasons", "3")
+        bench.compare(f"`--reasons 3`, {method}, 1M rows", ours, name, plain, 1 / 3)
+        ours = [data.command("report", "--output", data.path / "report.html")]
+        bench.compare(f"`report`, {method}, 1M rows", ours, name, plain, 1 / 2)
+
+
 def sets(bench: Comparisons) -> None:
     """Each train and test pair in the subfolders of $DATA, from its files."""
     Data.folder.mkdir(parents=True, exist_ok=True)
@@ -146,7 +156,8 @@ def sets(bench: Comparisons) -> None:
 
 
 GROUPS = {
-    group.__name__: group for group in (small, tables, large, shapes, text, folds, auto, sets)
+    group.__name__: group
+    for group in (small, tables, large, shapes, text, folds, auto, extras, sets)
 }
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import gc
 
 
 def main() -> None:
-    gc.disable()  # collecting during imports is a third of start-up; `Session.open` resumes it
+    gc.disable()  # collecting during imports is a third of start-up; `session.database` resumes it
     from bayesdb.cli.commands import app
 
     app(prog_name="bayesdb")

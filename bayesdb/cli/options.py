@@ -76,6 +76,18 @@ READING: Group = {
     "encoding": option(str, "Such as gbk, cp1252 or utf-16.  [default: utf-8]", metavar="NAME"),
 }
 
+DECIDING: Group = {
+    "cost": option(
+        str, "Pick the class of least expected cost; rows of actual,predicted,cost.", metavar="FILE"
+    ),
+    "threshold": option(
+        str, "Of two classes, pick this one from this probability.", metavar="CLASS=P"
+    ),
+    "min_confidence": option(float, "Leave rows under this confidence undecided.", metavar="P"),
+    "top": option(int, "Give the N likeliest classes of each row.", metavar="N"),
+    "reasons": option(int, "Give each row's N strongest reasons.", metavar="N"),
+}
+
 SESSION: Group = {
     "db": option(
         str,
@@ -90,7 +102,7 @@ SESSION: Group = {
     "memory_limit": option(str, "How much memory DuckDB may use, such as 2GB.", metavar="SIZE"),
 }
 
-_GROUPS = {"training": TRAINING, "reading": READING, "session": SESSION}
+_GROUPS = {"deciding": DECIDING, "training": TRAINING, "reading": READING, "session": SESSION}
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

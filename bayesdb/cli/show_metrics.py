@@ -1,14 +1,9 @@
 """An evaluation as a person reads it: the matrix, the headline figures, and each class."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
-
-if TYPE_CHECKING:
-    from bayesdb.evaluation.metrics import Evaluation
+from bayesdb.evaluation.metrics import Evaluation, figure, percent
 
 _LABEL_WIDTH = 44
 _MOST_CLASS_LINES = 100
@@ -30,17 +25,6 @@ def evaluation_lines(result: Evaluation) -> Iterator[str]:
         yield f"Not counted above: {count(result.unlabelled_rows, 'row')} without a label."
 
 
-def percent(share: float | None) -> str:
-    """Never 100.0% for nearly all, nor 0.0% for a few."""
-    if share is None:
-        return "undefined"
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
-
-
-def _figure(value: float | None) -> str:
-    return "undefined" if value is None else f"{value:.3f}"
-
-
 def _matrix(result: Evaluation, matrix: list[list[int]], names: list[str]) -> Iterator[str]:
     extra = ["undecided"] if any(result.undecided) else []
     numbers = [str(k) for k in range(1, len(names) + 1)]
@@ -59,14 +43,16 @@ def _matrix(result: Evaluation, matrix: list[list[int]], names: list[str]) -> It
             yield from lines[1:]
             return
 
-    cells = [(n, a, p) for a, row in enumerate(matrix) for p, n in enumerate(row) if n and a != p]
-    worst = sorted(cells, key=lambda cell: -cell[0])[:_MISTAKES]
+    worst, short = (
+        result.commonest_mistakes(_MISTAKES),
+        dict(zip(result.labels, names, strict=True)),
+    )
     yield from paragraph(
         f"The matrix of {len(names):,} classes is too wide to print; --json has it whole. "
         + ("Its commonest mistakes:" if worst else "It has no mistakes.")
     )
     if worst:
-        rows = [[names[a], names[p], f"{n:,}"] for n, a, p in worst]
+        rows = [[short[a], short[p], f"{n:,}"] for a, p, n in worst]
         yield from headed(grid([["actual", "predicted", "rows"], *rows], left=(0, 1)))
 
 
@@ -83,8 +69,8 @@ def _headlines(result: Evaluation) -> Iterator[str]:
         yield f"Coverage {percent(result.coverage)}: accuracy counts only rows with a prediction."
     yield from paragraph(
         f"Balanced accuracy {percent(result.balanced_accuracy)}, "
-        f"macro F1 {_figure(result.macro_f1)}, kappa {_figure(result.kappa)}, "
-        f"log loss {_figure(result.log_loss)}, ROC AUC {_figure(result.roc_auc)}."
+        f"macro F1 {figure(result.macro_f1)}, kappa {figure(result.kappa)}, "
+        f"log loss {figure(result.log_loss)}, ROC AUC {figure(result.roc_auc)}."
     )
 
 
@@ -94,7 +80,7 @@ def _classes(result: Evaluation, names: list[str]) -> Iterator[str]:
         yield f"The 20 classes with the lowest F1, of {len(classes):,}; --json has them all:"
         classes = sorted(classes, key=lambda item: 2 if item[1].f1 is None else item[1].f1)[:20]
     rows = [
-        [name, _figure(m.precision), _figure(m.recall), _figure(m.f1), f"{m.support:,}"]
+        [name, figure(m.precision), figure(m.recall), figure(m.f1), f"{m.support:,}"]
         for name, m in classes
     ]
     yield from headed(grid([["class", "precision", "recall", "F1", "rows"], *rows]))

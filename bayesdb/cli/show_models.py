@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.show_metrics import evaluation_lines, percent
+from bayesdb.cli.show_metrics import evaluation_lines
 from bayesdb.cli.terminal import bold, count, paragraph
+from bayesdb.evaluation.metrics import percent
 
 if TYPE_CHECKING:
     from bayesdb.evaluation.classification import Classification
@@ -21,6 +22,14 @@ def trained_lines(model: Model) -> Iterator[str]:
     classes = count(len(model.label.classes), "class", "classes")
     yield from _title(f"Learnt to predict {_label(model)}, which has {classes}.")
     yield from _model(model, f"Model {model.name}")
+
+
+def changed_lines(model: Model, verb: str, rows: int) -> Iterator[str]:
+    classes = count(len(model.label.classes), "class", "classes")
+    yield from paragraph(
+        f"The model {model.name} {verb} {count(rows, 'row')}. "
+        f"It now holds {count(model.training.rows, 'row')} in {classes}."
+    )
 
 
 def classification_lines(result: Classification, output: str | None) -> Iterator[str]:
@@ -38,6 +47,9 @@ def classification_lines(result: Classification, output: str | None) -> Iterator
         yield from paragraph(f"Values unseen in training: {sum(unseen.values()):,}{where}.")
     for note in result.notes:
         yield from paragraph(note)
+    if result.total_cost is not None and result.compared_rows:
+        each = result.total_cost / result.compared_rows
+        yield bold(f"Total cost {result.total_cost:,.10g}, or {each:,.4g} a row.")
     also = f" and in the file {output}" if output else ""
     yield from paragraph(f"Results are in the table {result.table}{also}.")
 

@@ -1,6 +1,7 @@
 """Connecting to a database, spelling its SQL, and rendering the templates in sql/."""
 
 from bayesdb.engines.base import Engine
+from bayesdb.engines.spelling import Spelling
 from bayesdb.errors import UsageError, quoted
 
 
@@ -34,3 +35,14 @@ def open_engine(
         f"bayesdb has no engine for {quoted(scheme)} URLs. "
         "Give --db a DuckDB file, postgresql://... or sc://host:port."
     )
+
+
+def spelling_of(dialect: str) -> Spelling:
+    from bayesdb.engines.duck_spelling import DuckSpelling
+    from bayesdb.engines.postgres_spelling import PostgresSpelling
+    from bayesdb.engines.spark_spelling import SparkSpelling
+
+    spellings = {"duckdb": DuckSpelling, "postgresql": PostgresSpelling, "spark": SparkSpelling}
+    if spelling := spellings.get("postgresql" if dialect == "postgres" else dialect):
+        return spelling()
+    raise UsageError(f"--dialect is {quoted(dialect)}. Give one of {', '.join(spellings)}.")

@@ -1,7 +1,7 @@
 """What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
 
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError
 
-from bayesdb.engines.sql import PREFIX, Column, Name, Spelling, Sql
-from bayesdb.engines.templates import render
+from bayesdb.engines.sql import PREFIX, Column, Name, Row, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.errors import DatabaseError, UsageError
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
     from bayesdb.engines.duck import DuckEngine
 
-Row = tuple[Any, ...]
 T = TypeVar("T")
 
 ONLY_SELECT = "Only one statement that reads can be run here. Give one SELECT."
@@ -45,10 +44,9 @@ class Table:
     comment: str | None
 
 
-class Engine(ABC):
+class Engine(Writer):
     """One connection. A statement outside `transaction()` commits by itself."""
 
-    spelling: Spelling
     batch_rows: int | None = 1_000_000
     """How many rows' keys to add up at once. More would spill to disk on one machine."""
     alters_types = True
@@ -79,18 +77,6 @@ class Engine(ABC):
 
         self._local = self._local or DuckEngine()
         return self._local
-
-    def render(self, template: str, /, **values: object) -> Sql:
-        """The template sql/<template>.sql, filled in."""
-        return render(self.spelling, template, values)
-
-    def sql(self, pattern: str, /, *values: object) -> Sql:
-        """A one-line statement or expression, each `{}` replaced by a quoted value."""
-        return self.spelling.format(pattern, *values)
-
-    def phrase(self, name: str, /, *values: object) -> Sql:
-        """An expression that engines spell differently."""
-        return self.spelling.phrase(name, *values)
 
     def run(self, statement: Sql) -> None:
         with self.cursor(statement):
@@ -172,22 +158,13 @@ class Engine(ABC):
         return name
 
     def summary(self, purpose: str, *queries: Sql) -> Name:
-        """A scratch table of counts or weights, which unlike rows may leave a cluster."""
+        """A scratch table which, since it holds no rows of the user's, may leave a cluster."""
         return self.scratch(purpose, *queries)
 
     def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
         self.run(self.sql("CREATE {} TABLE {} AS\n{}", Sql(kind), table, queries[0]))
         for query in queries[1:]:
             self.run(self.sql("INSERT INTO {}\n{}", table, query))
-
-    def subquery(self, template: str, /, **values: object) -> Sql:
-        """A template in brackets, to stand where a table can."""
-        return self.sql("({})", self.render(template, **values))
-
-    def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
-        """A few rows that were made in Python, to stand where a table can."""
-        values = [self.sql("({})", row) for row in rows]
-        return self.sql("(SELECT * FROM (VALUES {}) AS given({}))", values, [*map(Name, names)])
 
     def insert(self, table: Name, rows: Sequence[Row]) -> None:
         """Adds a few rows that were made in Python."""

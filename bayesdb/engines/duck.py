@@ -1,17 +1,17 @@
 """DuckDB, the default engine."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
 
-from bayesdb.engines.base import ONLY_SELECT, Engine, Row, Table
+from bayesdb.engines.base import ONLY_SELECT, Engine, Table
 from bayesdb.engines.dbapi import plain_engine
-from bayesdb.engines.sql import PREFIX, Column, Family, Name, Spelling, Sql
+from bayesdb.engines.duck_spelling import DuckSpelling
+from bayesdb.engines.sql import PREFIX, Column, Family, Name, Sql
 from bayesdb.errors import DatabaseError, UsageError, quoted
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 MEMORY = ":memory:"
 
-_JSON_TYPES: dict[type, str] = {str: "VARCHAR", int: "INTEGER", float: "DOUBLE", bool: "BOOLEAN"}
 _FAMILIES = {
     Family.TEXT: r"VARCHAR|ENUM\(.*\)|UUID|TIME|TIME WITH TIME ZONE",
     Family.INTEGER: r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL\(\d+,0\)",
@@ -28,45 +27,6 @@ _FAMILIES = {
     Family.DATE: r"DATE",
     Family.TIMESTAMP: r"TIMESTAMP[A-Z_ ]*",
 }
-
-
-class DuckSpelling(Spelling):
-    phrases: ClassVar[Mapping[str, str]] = {
-        **Spelling.phrases,
-        "finite": "CASE WHEN isfinite({0}) THEN {0} END",
-        "ascii_words_or": (
-            "CASE WHEN strlen({1}) = length({1}) THEN list_filter(string_split(regexp_replace("
-            r"{2}, '[^A-Za-z0-9 ]', CASE WHEN {3} THEN ' \0 ' ELSE ' ' END, 'g'), ' '), "
-            "lambda word: word <> '') ELSE {0} END"
-        ),
-        # list_distinct builds a hash table for each list, which only a long one repays.
-        "array_distinct": (
-            "CASE WHEN len({0}) > 300 THEN list_distinct({0}) "
-            "ELSE list_filter({0}, lambda word, place: list_position({0}, word) = place) END"
-        ),
-        "text_bytes": "coalesce(strlen({0}), 0)",
-        "compose": "nfc_normalize({0})",
-    }
-
-    def string(self, text: str) -> str:
-        pieces = [Spelling.string(self, piece) for piece in text.split("\0")]
-        return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"
-
-    def double(self, number: float) -> str:
-        text = repr(number)
-        if "n" in text:  # inf and nan
-            return super().double(number)
-        return text if "e" in text else f"{text}e0"
-
-    def inner_products(
-        self, columns: Sequence[Name], factors: Sequence[Sequence[float]]
-    ) -> tuple[dict[Name, Sql], list[Sql]]:
-        """One list function in place of two operators per column, each with its own buffer."""
-        array = Name(f"{columns[0]}_array")
-        return {array: self.format("list_value({})", list(columns))}, [
-            self.format("list_inner_product({}, CAST({} AS DOUBLE[]))", array, str(row))
-            for row in map(list, factors)
-        ]
 
 
 class DuckEngine(Engine):
@@ -147,23 +107,6 @@ class DuckEngine(Engine):
         table = self.scratch_name(purpose)
         self.register(table, dict(columns))
         return table
-
-    def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
-        """DuckDB plans each value of VALUES as an expression; JSON is a hundred times faster."""
-        columns = list(zip(*rows, strict=True))
-        types = [{_JSON_TYPES.get(type(v)) for v in column if v is not None} for column in columns]
-        if len(rows) < 50 or any(len(found) > 1 or None in found for found in types):
-            return super().literal_rows(names, rows)
-        items = [
-            self.sql(
-                "unnest(from_json({}, {})) AS {}",
-                json.dumps(column, ensure_ascii=False),
-                json.dumps([*found] or ["VARCHAR"]),
-                Name(name),
-            )
-            for name, column, found in zip(names, columns, types, strict=True)
-        ]
-        return self.sql("(SELECT {})", items)
 
     def tables(self) -> list[Table]:
         return self._tables("catalog/duckdb_tables")

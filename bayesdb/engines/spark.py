@@ -71,12 +71,12 @@ class SparkEngine(Engine):
         return super().scratch_name(f"{purpose}_{self._run}")
 
     def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
-        with self._traced(self._union(queries)) as query:
+        with self._traced(self.union(queries)) as query:
             self._session.frame(query).localCheckpoint().createOrReplaceTempView(table.text)
 
     def summary(self, purpose: str, *queries: Sql) -> Name:
         table, session = self.scratch_name(purpose), self._session
-        with self._traced(self._union(list(queries))) as query:
+        with self._traced(self.union(queries)) as query:
             if session.is_near(query):
                 session.near.driver.execute(f"CREATE TEMP TABLE {table} AS {for_duckdb(query)}")
             else:
@@ -158,9 +158,6 @@ class SparkEngine(Engine):
             return None
         with self._translated_errors():
             return schema if self.spark.catalog.databaseExists(schema) else None
-
-    def _union(self, queries: list[Sql]) -> Sql:
-        return Sql("\nUNION ALL\n".join(f"SELECT * FROM ({q.text}\n) AS part" for q in queries))
 
     def _keep_near(self, table: Name, rows: object) -> None:
         near = self._session.near.driver

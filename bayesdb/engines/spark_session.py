@@ -13,10 +13,10 @@ from uuid import uuid4
 
 import duckdb
 
-from bayesdb.engines.base import Row, Table
+from bayesdb.engines.base import Table
 from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.spark_spelling import DUCKDB_MACROS, SparkSpelling, for_duckdb, named_tables
-from bayesdb.engines.sql import PREFIX, Name
+from bayesdb.engines.sql import PREFIX, Name, Row
 
 ON_SPARK = "/* on Spark */ "
 """Starts SQL that is not ours, or that is about rows even though it may name no table."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from bayesdb.engines.sql import Spelling
+from bayesdb.engines.spelling import Spelling
 
 _NUMBER = r"'^\\s*[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?\\s*$'"
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|`(?:[^`]|``)*`", re.DOTALL)
@@ -32,6 +32,7 @@ class SparkSpelling(Spelling):
         "weekday": "(weekday({0}) + 1)",
         # xxhash64 skips a NULL, which would make (a, NULL) equal to (NULL, a).
         "row_hash": "xxhash64(CAST(struct({0}) AS STRING))",
+        "row_digest": "md5(to_json(struct({0})))",
         # Numbering rows without gaps would send them all to one executor.
         "position": "(monotonically_increasing_id() + 1)",
         "place": "pmod(xxhash64({0}), 2147483647)",

@@ -1,13 +1,11 @@
-"""The values that templates are made from, and how an engine spells them."""
+"""The values that templates are made from."""
 
-import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import ClassVar
+from typing import Any
 
 from bayesdb.errors import DataError, listed, quoted
 
@@ -16,6 +14,8 @@ PREFIX = "bayesdb_"
 
 ROW = "bayesdb_row"
 """The column in which `load` keeps a row's position in its file, from 1."""
+
+Row = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -109,132 +109,3 @@ class Source:
     def _by_name(self) -> dict[str, Column]:
         folded = {column.name.strip().casefold(): column for column in reversed(self.columns)}
         return folded | {column.name: column for column in self.columns}
-
-
-class Spelling:
-    """Standard SQL. An engine's subclass lists only what it spells otherwise."""
-
-    # Each phrase is a function in templates, and in Python through `Spelling.phrase`.
-    phrases: ClassVar[Mapping[str, str]] = {
-        "as_text": "CAST({0} AS VARCHAR)",
-        "as_double": "CAST({0} AS DOUBLE PRECISION)",
-        "double_type": "DOUBLE PRECISION",
-        "text_type": "VARCHAR",
-        "finite": "CASE WHEN abs({0}) < CAST('Infinity' AS DOUBLE PRECISION) THEN {0} END",
-        "try_cast": "TRY_CAST({0} AS {1})",
-        "try_double": "TRY_CAST({0} AS DOUBLE)",
-        "try_timestamp": "TRY_CAST({0} AS TIMESTAMP)",
-        "in_utc": "({0} AT TIME ZONE 'UTC')",
-        "month": "CAST(extract(MONTH FROM {0}) AS INTEGER)",
-        "weekday": "CAST(extract(ISODOW FROM {0}) AS INTEGER)",
-        "hour": "CAST(extract(HOUR FROM {0}) AS INTEGER)",
-        "odds": "exp({0} - {1})",
-        # Ends a query whose columns the next one uses more than once.
-        "stage": "",
-        "row_hash": "hash({0})",
-        "text_bytes": "coalesce(octet_length({0}), 0)",
-        "position": "row_number() OVER ()",
-        # A position as a number below 2^31.
-        "place": "({0} % 2147483647)",
-        "lower": "lower({0})",
-        "trim": "trim({0}, {1})",
-        "compose": "normalize({0}, NFC)",
-        "replace_all": "regexp_replace({0}, {1}, {2}, 'g')",
-        "keep_group": "regexp_replace({0}, {1}, '\\1')",
-        "timestamp": "TIMESTAMP {0}",
-        "find_all": "regexp_extract_all({0}, {1})",
-        # The words {0}, which an engine may find faster in the text {2} if {1} is all ASCII.
-        # {3} says whether punctuation marks are words.
-        "ascii_words_or": "{0}",
-        "unnest": "unnest({0})",
-        "array": "ARRAY[{0}]",
-        "array_between": "(ARRAY[{1}] || {0} || ARRAY[{2}])",
-        "array_concat": "({0} || {1})",
-        "array_distinct": "array_distinct({0})",
-        "array_without": "list_filter({0}, lambda word: word NOT IN ({1}))",
-        # The expression {2} for each position i of the array {0} but its last {1}.
-        "array_map": "list_transform(range(1, len({0}) + 1 - {1}), lambda i: {2})",
-        "element": "{0}[{1}]",
-    }
-
-    name_bytes: ClassVar[int] = 255
-    """The longest name that bayesdb gives a column."""
-
-    def characters(self, *categories: str) -> str:
-        """Those of some Unicode categories, for use inside [] of a regular expression."""
-        return "".join(rf"\p{{{category}}}" for category in categories)
-
-    def identifier(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
-
-    def string(self, text: str) -> str:
-        if "\0" in text:
-            raise DataError(f"{quoted(text)} holds a NUL character. Remove it from the data.")
-        return "'" + text.replace("'", "''") + "'"
-
-    def double(self, number: float) -> str:
-        """Never a bare 0.1, which engines read as a decimal."""
-        text = repr(number) if math.isfinite(number) else repr(number).replace("inf", "Infinity")
-        return self.phrases["as_double"].format(f"'{text}'")
-
-    def quote(self, value: object) -> str:
-        """Any value as SQL. A list or tuple becomes its items, separated by commas."""
-        match value:
-            case Sql(text):
-                return text
-            case Name(text, parent):
-                name = self.identifier(text)
-                return f"{self.identifier(parent)}.{name}" if parent else name
-            case Source(relation, joined=joined):
-                return f"{self.quote(relation)} AS source" + (f"\n{joined.text}" if joined else "")
-            case Column(name):
-                return self.identifier(name)
-            case None:
-                return "NULL"
-            case bool():
-                return "TRUE" if value else "FALSE"
-            case int():
-                return str(value)
-            case float():
-                return self.double(float(value))
-            case str():
-                return self.string(value)
-            case datetime():
-                return self.phrase("timestamp", value.isoformat(" ")).text
-            case list() | tuple():
-                return ", ".join(map(self.quote, value))
-        raise TypeError(f"cannot write {value!r} as SQL")
-
-    def format(self, pattern: str, *values: object) -> Sql:
-        """A short expression, with each `{}` of the pattern replaced by a quoted value."""
-        return Sql(pattern.format(*map(self.quote, values)))
-
-    def phrase(self, name: str, *values: object) -> Sql:
-        return self.format(self.phrases[name], *values)
-
-    def total(self, values: Iterable[object]) -> Sql:
-        """A sum, bracketed in groups: engines limit the depth of a flat one."""
-        parts = [self.quote(value) for value in values]
-        while len(parts) > 32:
-            parts = [f"({' + '.join(parts[i : i + 32])})" for i in range(0, len(parts), 32)]
-        return Sql(" + ".join(parts))
-
-    def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:
-        """How many of the cuts a number has reached, by halving."""
-        if not cuts:
-            return Sql(str(first))
-        half = len(cuts) // 2
-        below = self.bin(number, cuts[:half], first)
-        above = self.bin(number, cuts[half + 1 :], first + half + 1)
-        return self.format(
-            "CASE WHEN {} < {} THEN {} ELSE {} END", number, cuts[half], below, above
-        )
-
-    def inner_products(
-        self, columns: Sequence[Name], factors: Sequence[Sequence[float]]
-    ) -> tuple[dict[Name, Sql], list[Sql]]:
-        """Values to compute first, and the columns' weighted sum under each list of factors."""
-        return {}, [
-            self.total(self.format("{} * {}", *pair) for pair in zip(columns, row, strict=True))
-            for row in factors
-        ]

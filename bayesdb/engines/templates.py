@@ -5,7 +5,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from bayesdb.engines.sql import Name, Spelling, Sql
+from bayesdb.engines.spelling import Spelling
+from bayesdb.engines.sql import Name, Sql
 
 
 def render(spelling: Spelling, template: str, values: dict[str, object]) -> Sql:

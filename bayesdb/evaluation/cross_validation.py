@@ -6,9 +6,9 @@ from statistics import fmean, stdev
 from typing import Any
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Column, Family, Name, Source, Sql
+from bayesdb.engines.sql import Column, Family, Name, Source, Sql
 from bayesdb.errors import DataError, UsageError, quoted
-from bayesdb.evaluation.classification import figures, layout_notes
+from bayesdb.evaluation.classification import figures, in_file_order, layout_notes
 from bayesdb.evaluation.measure import measure_results
 from bayesdb.evaluation.metrics import Evaluation
 from bayesdb.model.attributes import Kind
@@ -16,10 +16,11 @@ from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.model.numbering import numbered
 from bayesdb.model.result_columns import ColumnNamer
-from bayesdb.scoring.layout import make_layout, results_query
+from bayesdb.scoring.layout import make_layout
+from bayesdb.scoring.result_rows import TableResultRows
 from bayesdb.scoring.results import ResultStore
-from bayesdb.scoring.scores import Scores
 from bayesdb.scoring.survey import Survey
+from bayesdb.scoring.table_scores import TableScores
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.trainer import Plan, auto_model, count_naive, make_plan, naive_model
@@ -82,10 +83,10 @@ def cross_validate(
         survey = None
         for fold, (model, counts) in _fold_models(plan, folded, folds):
             survey = survey or Survey(engine, model, folded)
-            scores = Scores(
+            scores = TableScores(
                 derive_weights(engine, model, counts), survey, _fold(engine, folded, fold)
             )
-            yield results_query(scores, layout, {fold_name: fold})
+            yield TableResultRows(scores, layout).query({fold_name: fold})
 
     pooled = engine.scratch("out_of_fold", *scored())
     rows = Source(pooled, engine.columns(pooled), source.title)
@@ -96,9 +97,7 @@ def cross_validate(
         for fold in range(1, folds + 1)
     ]
     if into:
-        order = engine.sql(" ORDER BY {}", Name(ROW)) if rows.find(ROW) else Sql("")
-        query = engine.sql("SELECT * FROM {}{}", pooled, order)
-        ResultStore(engine).write(into, layout, query, None, append=False)
+        ResultStore(engine).write(into, layout, in_file_order(engine, rows), None, append=False)
     return CrossValidation(
         **figures(evaluation),
         fold_accuracies=accuracies,

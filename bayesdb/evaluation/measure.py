@@ -9,8 +9,16 @@ from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.evaluation.metrics import Evaluation
 from bayesdb.model.attributes import Kind, Matching, read_column
 from bayesdb.model.definition import MOST_CLASSES
-from bayesdb.model.values import class_name, count_values, match_classes, merge_spellings
-from bayesdb.scoring.layout import Layout, check_class_count, label_text, pick
+from bayesdb.model.values import (
+    check_class_count,
+    class_name,
+    count_values,
+    label_text,
+    match_classes,
+    merge_spellings,
+)
+from bayesdb.scoring.addends import pick
+from bayesdb.scoring.layout import Layout
 
 _MOST_SORTED_ROWS = 100_000
 _AUC_TOLERANCE = 1e-4
@@ -23,12 +31,8 @@ def measure_results(
 
     Sorting each class's probabilities would take a quarter of the time of a whole run.
     """
-    actual = source.require(layout.actual, "--actual") if layout.actual else None
-    predicted = source.require(layout.predicted, "--predicted")
-    classes = list(dict.fromkeys([*layout.label.classes, *layout.probabilities]))
-    return _Comparison(engine, source, actual, predicted, classes, layout.label.matching).measure(
-        layout.probabilities, layout.p_actual, exact
-    )
+    comparison = Comparison.of_results(engine, source, layout)
+    return comparison.measure(layout.probabilities, layout.p_actual, exact)
 
 
 def measure_columns(
@@ -46,12 +50,12 @@ def measure_columns(
     names = {class_name(class_name(name, actual.family), predicted.family) for name, *_ in found}
     classes = sorted(names, key=float if numeric else str)
     matching = Matching(*found[0][1:]) if found else Matching()
-    return _Comparison(engine, source, actual, predicted, classes, matching).measure(
+    return Comparison(engine, source, actual, predicted, classes, matching).measure(
         {}, None, exact=True
     )
 
 
-class _Comparison:
+class Comparison:
     def __init__(
         self,
         engine: Engine,
@@ -84,6 +88,17 @@ class _Comparison:
         for truth, guess, count in cells:
             self._cells[matched[truth], matched[guess]] += count
 
+    @classmethod
+    def of_results(cls, engine: Engine, source: Source, layout: Layout) -> "Comparison":
+        actual = source.require(layout.actual, "--actual") if layout.actual else None
+        predicted = source.require(layout.predicted, "--predicted")
+        classes = list(dict.fromkeys([*layout.label.classes, *layout.probabilities]))
+        return cls(engine, source, actual, predicted, classes, layout.label.matching)
+
+    def judged(self, guess: Column) -> Sql:
+        """The relation of sql/evaluation/judged.sql."""
+        return self._with_classes("evaluation/judged", guess=label_text(self._engine, guess))
+
     def measure(
         self, probabilities: Mapping[str, str], p_actual: str | None, exact: bool
     ) -> Evaluation:
@@ -106,15 +121,18 @@ class _Comparison:
         )
 
     def _labelled(self, columns: Mapping[int, Name]) -> Sql:
+        return self._with_classes("evaluation/labelled", probabilities=columns)
+
+    def _with_classes(self, template: str, **values: object) -> Sql:
         assert self._actual
         position = {name: k for k, name in enumerate(self._labels)}
         classes = [(text, position[name]) for text, name in self._matched.items() if name]
         return self._engine.subquery(
-            "evaluation/labelled",
+            template,
             source=self._source,
-            probabilities=columns,
             classes=self._engine.literal_rows(["spelling", "class"], classes),
             actual=label_text(self._engine, self._actual),
+            **values,
         )
 
     def _log_loss(self, columns: Mapping[int, Name], p_actual: str | None) -> float | None:

@@ -90,6 +90,23 @@ class Evaluation:
             for label, (hits, actual, predicted) in zip(self.labels, totals, strict=False)
         }
 
+    def commonest_mistakes(self, most: int) -> list[tuple[str, str, int]]:
+        """Each is the actual class, the predicted one, and how many rows."""
+        cells = [
+            (actual, predicted, count)
+            for actual, row in zip(self.labels, self.confusion_matrix or (), strict=False)
+            for predicted, count in zip(self.labels, row, strict=True)
+            if count and actual != predicted
+        ]
+        return sorted(cells, key=lambda cell: -cell[2])[:most]
+
+    def _repr_html_(self) -> str:
+        if self.confusion_matrix is None:
+            return html_table(["predicted", "rows"], self.predicted_counts.items(), "No labels")
+        rows = [[name, *row] for name, row in zip(self.labels, self.confusion_matrix, strict=True)]
+        caption = f"Accuracy {percent(self.accuracy)}, log loss {figure(self.log_loss)}"
+        return html_table(["actual \\ predicted", *self.labels], rows, caption)
+
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
         names = (
@@ -111,6 +128,27 @@ class Evaluation:
     @cached_property
     def _predicted_totals(self) -> list[int]:
         return [sum(column) for column in zip(*self.confusion_matrix or (), strict=True)]
+
+
+def percent(share: float | None) -> str:
+    """Never 100.0% for nearly all, nor 0.0% for a few."""
+    if share is None:
+        return "undefined"
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def figure(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.3f}"
+
+
+def html_table(heads: Iterable[object], rows: Iterable[Iterable[object]], caption: str) -> str:
+    from html import escape
+
+    def line(tag: str, cells: Iterable[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return f"<table><caption>{escape(caption)}</caption>{line('th', heads)}{body}</table>"
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -1,12 +1,12 @@
 """What a model takes from a column, and the SQL that reads a column that way."""
 
-import calendar
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Column, Family, Name, Source, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, quoted
 from bayesdb.files.options import MISSING_MARKERS
 
@@ -52,15 +52,7 @@ class Attribute:
     def discrete(self) -> bool:
         return self.kind in (Kind.CATEGORY, Kind.DATE)
 
-    def show(self, value: str) -> str:
-        """One of its counted values, for a reader."""
-        if value and self.part == "month":
-            return calendar.month_name[int(value)]
-        if value and self.part == "weekday":
-            return calendar.day_name[int(value) - 1]
-        return value or "(missing)"
-
-    def read(self, engine: Engine, source: Source) -> Sql:
+    def read(self, engine: Writer, source: Source) -> Sql:
         """Its value in a row of the source, NULL if missing."""
         column = self.find(source)
         if self.part:
@@ -73,7 +65,7 @@ class Attribute:
         raise DataError(f"{quoted(source.title)} has no column {quoted(self.column)}.")
 
 
-def read_column(engine: Engine, column: Column, kind: Kind) -> Sql:
+def read_column(engine: Writer, column: Column, kind: Kind) -> Sql:
     """A column of `source` as a double, a timestamp or text. A category stays cheap to group by."""
     value = engine.sql("source.{}", Name(column.name))
     text = engine.phrase("as_text", value)
@@ -95,7 +87,7 @@ def read_column(engine: Engine, column: Column, kind: Kind) -> Sql:
     return text
 
 
-def is_missing_marker(engine: Engine, text: Sql) -> Sql:
+def is_missing_marker(engine: Writer, text: Sql) -> Sql:
     """Whether text that is no number or date stands for a missing one."""
     markers = ["", *MISSING_MARKERS]
     return engine.sql("lower({}) IN ({})", engine.phrase("trim", text, SPACES), markers)

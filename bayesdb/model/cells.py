@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Name, Source, Sql
-from bayesdb.model.terms import Axis, CategoryTerm, CellTerm, Term
+from bayesdb.engines.writer import Writer
+from bayesdb.model.terms import CategoryTerm, CellTerm, Term
 
 MOST_CELLS = 4096
 """Of one term. Cell c of term t has the key t * MOST_CELLS + c."""
@@ -16,7 +17,7 @@ _TERMS_AT_ONCE = 120
 
 class CellKeys:
     def __init__(
-        self, engine: Engine, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
+        self, engine: Writer, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
     ) -> None:
         """`spellings` has (term, value, shown) for every category value in the rows."""
         self._engine = engine
@@ -29,7 +30,7 @@ class CellKeys:
 
     @classmethod
     def in_chunks(
-        cls, engine: Engine, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
+        cls, engine: Writer, terms: Sequence[Term], chosen: Sequence[int], spellings: Name | None
     ) -> "list[CellKeys]":
         return [cls(engine, terms, chunk, spellings) for chunk in chunks(chosen, _TERMS_AT_ONCE)]
 
@@ -80,15 +81,3 @@ class CellKeys:
             others=engine.literal_rows(["term", "code"], others),
         )
         return engine.summary("codes", query)
-
-
-def describe_code(axis: Axis, code: int) -> str:
-    """A code in the user's terms."""
-    if axis.attribute.discrete:
-        return axis.attribute.show(axis.values[code]) if code < axis.proper_size else "(other)"
-    if code == axis.proper_size:
-        return "(missing)"
-    edges = [f"{cut:.10g}" for cut in axis.cuts]
-    if code == 0:
-        return f"under {edges[0]}" if edges else "(present)"
-    return f"{edges[-1]} or more" if code == len(edges) else f"{edges[code - 1]} to {edges[code]}"

@@ -42,6 +42,7 @@ class Training:
     notes: tuple[str, ...] = ()
     choices: str = ""
     """What `auto` chose, in a sentence."""
+    m_is_rows: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.model.lifts import Array
 from bayesdb.model.terms import JointTerm
 
@@ -15,7 +15,7 @@ DEEPEST = 7.0
 _RIDGE = 1e-4
 
 
-def z_scores(engine: Engine, i: int, term: JointTerm, source: Source) -> dict[Name, Sql]:
+def z_scores(engine: Writer, i: int, term: JointTerm, source: Source) -> dict[Name, Sql]:
     scores = {}
     for j, scale in enumerate(term.scales):
         # Not least and greatest, which would turn a missing number into a bound.
@@ -27,7 +27,7 @@ def z_scores(engine: Engine, i: int, term: JointTerm, source: Source) -> dict[Na
     return scores
 
 
-def amounts(engine: Engine, scores: list[Name]) -> list[Sql]:
+def amounts(engine: Writer, scores: list[Name]) -> list[Sql]:
     """Each key's amount: the upper triangle of the outer product of (1, *scores)."""
     singles = [engine.sql("{}", value) for value in (1.0, *scores)]
     pairs = [engine.sql("{} * {}", a, b) for j, a in enumerate(scores) for b in scores[j:]]

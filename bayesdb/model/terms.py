@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial, reduce
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.model.attributes import Attribute
 from bayesdb.model.tokens import Tokens
 
@@ -76,7 +76,7 @@ class WordTerm:
         kind = "stems" if self.stem else f"runs of {self.sizes[0]}"
         return self.attribute.name + ("" if self.plain else f" ({kind})")
 
-    def keys(self, engine: Engine, source: Source, carried: Mapping[str, Sql]) -> Sql:
+    def keys(self, engine: Writer, source: Source, carried: Mapping[str, Sql]) -> Sql:
         """A relation with a row for each key of each text: the carried columns and `value`."""
         words = self.tokens.words(engine, self.attribute.read(engine, source))
         if self.edges:
@@ -90,7 +90,7 @@ class WordTerm:
             once=self.once,
         )
 
-    def _keys(self, engine: Engine, words: Sql) -> Sql:
+    def _keys(self, engine: Writer, words: Sql) -> Sql:
         def runs(size: int) -> Sql:
             members = [engine.phrase("element", words, Sql(f"i + {step}")) for step in range(size)]
             if self.stem:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Sql
+from bayesdb.engines.writer import Writer
 
 UNSPACED = (
     "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
@@ -27,7 +27,7 @@ class Tokens:
     keep_case: bool = False
     stop_words: tuple[str, ...] = ()
 
-    def words(self, engine: Engine, text: Sql) -> Sql:
+    def words(self, engine: Writer, text: Sql) -> Sql:
         """The array of a text's words."""
         blanks = engine.spelling.characters("Z", "Cc") + _INVISIBLE
         symbols = engine.spelling.characters("P", "S")
@@ -44,7 +44,7 @@ class Tokens:
             words = engine.phrase("array_without", words, dropped)
         return words
 
-    def _folded(self, engine: Engine, text: Sql | str) -> Sql:
+    def _folded(self, engine: Writer, text: Sql | str) -> Sql:
         composed = engine.phrase("compose", text)
         if self.keep_case:
             return composed

@@ -7,14 +7,18 @@ the cost.
 from collections.abc import Iterable, Mapping, Sequence
 
 from bayesdb.engines.base import Engine, chunks
-from bayesdb.engines.sql import Family, Name, Source, Sql
-from bayesdb.model.attributes import SPACES, Matching
+from bayesdb.engines.sql import Column, Family, Name, Source, Sql
+from bayesdb.engines.writer import Writer
+from bayesdb.errors import DataError, quoted
+from bayesdb.model.attributes import SPACES, Kind, Matching, read_column
+from bayesdb.model.definition import MOST_CLASSES, Model
+from bayesdb.model.terms import CategoryTerm
 
 _COLUMNS_AT_ONCE = 30  # PostgreSQL tells at most 31 apart in GROUPING SETS
 
 
 def count_values(
-    engine: Engine,
+    engine: Writer,
     source: Source,
     values: Mapping[int, Sql],
     by: Mapping[str, Sql] | None = None,
@@ -33,7 +37,9 @@ def count_values(
     )
 
 
-def merge_spellings(engine: Engine, counted: Name | Sql, case_sensitive: bool) -> Name:
+def merge_spellings(
+    engine: Writer, counted: Name | Sql, case_sensitive: bool, matching: Sql | None = None
+) -> Name:
     """A scratch table of (term, value, shown, row_count, keep_case, keep_zeros).
 
     It has a row for each spelling in `counted`; `shown` is the commonest spelling of that value.
@@ -45,6 +51,7 @@ def merge_spellings(engine: Engine, counted: Name | Sql, case_sensitive: bool) -
             "model/merge_spellings",
             counted=counted,
             case_sensitive=case_sensitive,
+            matching=matching,
             tidy=_tidy(engine, Sql("value")),
             short=_without_zeros(engine, tidy),
             key=_fold(engine, tidy, Sql("keep_case"), Sql("keep_zeros")),
@@ -52,7 +59,16 @@ def merge_spellings(engine: Engine, counted: Name | Sql, case_sensitive: bool) -
     )
 
 
-def value_key(engine: Engine, text: Sql, matching: Matching | None = None) -> Sql:
+def matching_rows(engine: Writer, model: Model) -> Sql:
+    """How each category of a model matches: (term, keep_case, keep_zeros)."""
+    rows = [
+        (i, term.attribute.matching.keep_case, term.attribute.matching.keep_zeros)
+        for i, term in model.terms_of(CategoryTerm).items()
+    ]
+    return engine.literal_rows(["term", "keep_case", "keep_zeros"], rows)
+
+
+def value_key(engine: Writer, text: Sql, matching: Matching | None = None) -> Sql:
     """What all spellings of a value share. Without `matching`, columns of its names say how."""
     if matching is None:
         return _fold(engine, _tidy(engine, text), Sql("keep_case"), Sql("keep_zeros"))
@@ -73,22 +89,34 @@ def match_classes(
     return {text: names.setdefault(keys[text], text) for text in texts}
 
 
+def label_text(engine: Writer, column: Column) -> Sql:
+    return engine.phrase("as_text", read_column(engine, column, Kind.CATEGORY))
+
+
+def check_class_count(count: int, title: str) -> None:
+    if count > 4 * MOST_CLASSES:  # too many even if several spellings make one class
+        raise DataError(
+            f"{quoted(title)} has more different labels than the limit of {MOST_CLASSES:,} "
+            "classes. Check that the label's column holds classes."
+        )
+
+
 def class_name(spelling: str, family: Family) -> str:
     """A class as results show it. The .0 of a whole float was added by the database."""
     return spelling.removesuffix(".0") if family == Family.FLOAT else spelling
 
 
-def _tidy(engine: Engine, text: Sql) -> Sql:
+def _tidy(engine: Writer, text: Sql) -> Sql:
     """Without surrounding spaces, accents composed, and 1.0 as 1."""
     trimmed = engine.phrase("compose", engine.phrase("trim", text, SPACES))
     return engine.phrase("keep_group", trimmed, r"^(-?[0-9]+)\.0+$")
 
 
-def _without_zeros(engine: Engine, text: Sql) -> Sql:
+def _without_zeros(engine: Writer, text: Sql) -> Sql:
     return engine.phrase("keep_group", text, r"^(-?[0-9]+\.[0-9]*[1-9])0+$")
 
 
-def _fold(engine: Engine, tidy: Sql, keep_case: Sql | bool, keep_zeros: Sql | bool) -> Sql:
+def _fold(engine: Writer, tidy: Sql, keep_case: Sql | bool, keep_zeros: Sql | bool) -> Sql:
     short = engine.sql(
         "CASE WHEN {} THEN {} ELSE {} END", keep_zeros, tidy, _without_zeros(engine, tidy)
     )

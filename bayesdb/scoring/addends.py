@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.engines.writer import Writer
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Addend:
 
 
 def looked_up(
-    engine: Engine,
+    engine: Writer,
     table: Name | Sql,
     alias: str,
     on: tuple[str, Sql],
@@ -41,12 +41,14 @@ def looked_up(
 
 
 def sums_query(
-    engine: Engine,
+    engine: Writer,
     source: Source,
     carried: Sequence[Column],
     addends: Sequence[Addend],
     channels: Sequence[str],
+    shown: Mapping[Name, object] | None = None,
 ) -> Sql:
+    """The query of sql/scoring/sums.sql. `shown` has further columns for it to give."""
     depth = max(1, *(len(addend.steps) for addend in addends))
     steps: list[dict[Name, Sql]] = [{} for _ in range(depth)]
     for addend in addends:
@@ -61,7 +63,12 @@ def sums_query(
         "scoring/sums",
         source=source,
         carried=carried,
+        shown=shown or {},
         steps=[steps[0], *filter(None, steps[1:])],
         joins=[join for addend in addends for join in addend.joins],
         sums=sums,
     )
+
+
+def pick(engine: Writer, class_position: object, choices: Mapping[int, object]) -> Sql:
+    return engine.render("scoring/pick", **{"class": class_position}, choices=choices)

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.model.counts import Moments
 from bayesdb.scoring.addends import Addend
 
@@ -50,7 +50,7 @@ def fit_curves(moments: Sequence[Moments], classes: Sequence[int]) -> dict[int, 
     return curves
 
 
-def curves_addend(engine: Engine, numbers: Sequence[Number]) -> Addend:
+def curves_addend(engine: Writer, numbers: Sequence[Number]) -> Addend:
     classes = list(numbers[0].curves)
     values: dict[Name, Sql] = {}
     features: dict[Name, Sql] = {}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.writer import Writer
 from bayesdb.model.joint import DEEPEST, Bells, amounts, z_scores
 from bayesdb.model.lifts import Array
 from bayesdb.model.terms import JointTerm
@@ -11,7 +11,7 @@ from bayesdb.scoring.addends import Addend
 
 
 def joint_addend(
-    engine: Engine, i: int, term: JointTerm, sums: Array, classes: Sequence[int], source: Source
+    engine: Writer, i: int, term: JointTerm, sums: Array, classes: Sequence[int], source: Source
 ) -> Addend:
     """A row that lacks one of the numbers gets nothing from the term."""
     scores = z_scores(engine, i, term, source)

@@ -10,8 +10,8 @@ from bayesdb.errors import DataError, quoted
 from bayesdb.model.attributes import Kind
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
-from bayesdb.scoring.scores import Scores
 from bayesdb.scoring.survey import Survey
+from bayesdb.scoring.table_scores import TableScores
 from bayesdb.scoring.weights import derive_weights
 
 Given = str | Sequence[object] | Mapping[str, object]
@@ -52,7 +52,7 @@ class Predictor:
         with engine.workspace(), engine.transaction():
             table = engine.scratch("given", engine.sql("SELECT * FROM {} AS given", given))
             source = Source(table, columns, "the input", line=_PLACE)
-            scores = Scores(self._weights, Survey(engine, self.model, source))
+            scores = TableScores(self._weights, Survey(engine, self.model, source))
             query = "SELECT bayesdb_best, 1 / bayesdb_total FROM {} AS scored ORDER BY {}"
             best = engine.rows(engine.sql(query, scores.probabilities([_PLACE]), _PLACE))
         return Predictions(

@@ -5,65 +5,115 @@ keys, join once and add up by row. Wider tables are added up a few dozen terms a
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from itertools import count
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.engines.writer import Writer
+from bayesdb.model.attributes import Attribute
 from bayesdb.model.cells import CellKeys
-from bayesdb.model.numbering import numbered
-from bayesdb.model.terms import CellTerm, GaussianTerm, JointTerm, WordTerm
+from bayesdb.model.terms import CategoryTerm, CellTerm, GaussianTerm, JointTerm, WordTerm
 from bayesdb.scoring.addends import Addend, looked_up, sums_query
-from bayesdb.scoring.categories import match_categories
+from bayesdb.scoring.categories import category_addend
 from bayesdb.scoring.curves import Number, curves_addend
-from bayesdb.scoring.survey import Finding, Survey
 from bayesdb.scoring.weights import Weights
 
 _MOST_JOINS = 40
 _NUMBERS_AT_ONCE = 100
 
 
-class Scores:
-    """Prepares in scratch tables what the scores of some rows need."""
+@dataclass(frozen=True)
+class Keyed:
+    """One word term, or many cell terms: a row has several keys in one look-up table."""
 
-    def __init__(self, weights: Weights, survey: Survey, part: Source | None = None) -> None:
-        """Scores the surveyed rows, or only a `part` of them."""
-        self.engine, self.weights, self.rows = survey.engine, weights, survey.rows
-        self.source = part or survey.source
+    keys: Callable[[Source, Mapping[str, Sql]], Sql]
+    weights: Name
+    term: int | None = None
+    scaled: bool = False
+
+
+class Scores(ABC):
+    """A subclass says where sums by row are kept: in scratch tables, or in the query itself."""
+
+    def __init__(
+        self, engine: Writer, weights: Weights, source: Source, matched: Name | None
+    ) -> None:
+        self.engine, self.weights, self.source, self.matched = engine, weights, source, matched
         model = weights.model
-        self._findings = {
-            a.name: Finding(a, self.rows, self.rows - survey.present[a.column])
-            for a in model.attributes
-            if a.column in survey.present
-        }
-        self._aliases = count()
-        self._categories: dict[int, Addend] = {}
-        matched = None
-        if weights.categories:
-            matched, self._categories, found = match_categories(survey, weights)
-            self._findings |= {finding.attribute.name: finding for finding in found}
-        self._summed = [self._sum_words(i, term) for i, term in model.weighed(WordTerm).items()]
+        self.keyed = [
+            Keyed(partial(term.keys, engine), weights.words[i], i, term.scaled)
+            for i, term in model.weighed(WordTerm).items()
+        ]
         if weights.cells:
-            self.engine.activity = "Scoring bins and combinations"
-            cells = list(model.weighed(CellTerm))
-            for keys in CellKeys.in_chunks(self.engine, model.terms, cells, matched):
-                self._summed.append(self._by_keys(self._sum_keys(keys.relation, weights.cells)))
+            cells = CellKeys.in_chunks(engine, model.terms, list(model.weighed(CellTerm)), matched)
+            self.keyed += [Keyed(keys.relation, weights.cells) for keys in cells]
+        self._key_sums = [self._sum_keys(keyed) for keyed in self.keyed]
 
-    @property
-    def findings(self) -> list[Finding]:
-        return list(self._findings.values())
+    @abstractmethod
+    def is_complete(self, attribute: Attribute) -> bool:
+        """Whether no row is known to lack it, which saves work."""
+
+    @abstractmethod
+    def line(self) -> Sql:
+        """What sums by row are joined back on. Asking for it may change `source`."""
+
+    @abstractmethod
+    def by_line(self, sums: Callable[[Source], Sql]) -> Name:
+        """Keeps a query that gives one row for each line of the source that it is given."""
+
+    def categories(self) -> dict[int, Addend]:
+        weights = self.weights
+        return {
+            i: category_addend(
+                self.engine,
+                i,
+                term.attribute,
+                self.source,
+                self.matched,
+                weights.channels,
+                self.is_complete(term.attribute),
+            )
+            for i, term in weights.model.weighed(CategoryTerm).items()
+            if self.matched
+        }
+
+    def numbers(self) -> list[Number]:
+        return [
+            Number(
+                i,
+                term.attribute.read(self.engine, self.source),
+                self.is_complete(term.attribute),
+                curves,
+            )
+            for i, term in self.weights.model.terms_of(GaussianTerm).items()
+            if (curves := self.weights.curves.get(i))
+        ]
+
+    def joints(self) -> dict[int, Addend]:
+        weights, addends = self.weights, {}
+        for i, term in weights.model.weighed(JointTerm).items():
+            from bayesdb.scoring.joint_curves import joint_addend
+
+            sums = weights.joint_sums[i]
+            addends[i] = joint_addend(self.engine, i, term, sums, weights.classes, self.source)
+        return addends
 
     def probabilities(self, carried: Sequence[Column]) -> Sql:
         """The relation of sql/scoring/probabilities.sql. At least one column is carried."""
         engine, weights = self.engine, self.weights
-        addends = [*self._categories.values(), *self._curves()]
-        if len(addends) > _MOST_JOINS:
-            engine.activity = "Adding up the columns"
-            addends = [self._sum_ahead(chunk) for chunk in chunks(addends, _MOST_JOINS)]
+        joined = list(self.categories().values())
+        if len(joined) > _MOST_JOINS:
+            joined = [self._sum_ahead(chunk) for chunk in chunks(joined, _MOST_JOINS)]
+        curves = [
+            curves_addend(engine, chunk) for chunk in chunks(self.numbers(), _NUMBERS_AT_ONCE)
+        ]
+        if len(curves) > 1:
+            curves = [self._sum_ahead([addend]) for addend in curves]
         constants = Addend({}, constants={f"w{k}": c for k, c in weights.constants.items()})
-        addends = [constants, *addends, *self._joint_curves(), *self._summed]
+        addends = [constants, *joined, *curves, *self.joints().values(), *self._key_sums]
         return engine.subquery(
             "scoring/probabilities",
             sums=sums_query(engine, self.source, carried, addends, weights.channels),
@@ -73,73 +123,32 @@ class Scores:
             impossible=-math.inf,
         )
 
-    @cached_property
-    def _line(self) -> Column:
-        self.source, line = numbered(self.engine, self.source)
-        return line
+    def keys_summed(self, keyed: Keyed, sums: Name) -> None:  # noqa: B027 - optional
+        """Hears of each table of sql/scoring/sum_keys.sql."""
 
-    def _by_line(self, sums: Name, column: str, prefix: str, always_matches: bool) -> Addend:
-        on = (column, self.engine.sql("source.{}", self._line))
-        channels = {channel: prefix + channel for channel in self.weights.channels}
-        return looked_up(self.engine, sums, f"s{next(self._aliases)}", on, channels, always_matches)
+    def _sum_keys(self, keyed: Keyed) -> Addend:
+        line = self.line()
+        sums = self.by_line(
+            lambda rows: self.engine.render(
+                "scoring/sum_keys",
+                keys=keyed.keys(rows, {"line": line}),
+                weights=keyed.weights,
+                channels=self.weights.channels,
+                scaled=keyed.scaled,
+            )
+        )
+        self.keys_summed(keyed, sums)
+        return self._joined(sums, "line", "", always_matches=False)
 
     def _sum_ahead(self, addends: Sequence[Addend]) -> Addend:
-        line = self._line
-        query = sums_query(self.engine, self.source, [line], addends, self.weights.channels)
-        return self._by_line(self.engine.scratch("sums", query), line.name, "bayesdb_", True)
+        line, channels = Name("bayesdb_sum_line"), self.weights.channels
+        addends = [*addends, Addend({}, steps=[{line: self.line()}])]
+        sums = self.by_line(
+            lambda rows: sums_query(self.engine, rows, [], addends, channels, {line: line})
+        )
+        return self._joined(sums, line.text, "bayesdb_", always_matches=True)
 
-    def _curves(self) -> Iterator[Addend]:
-        numbers, terms = [], self.weights.model.terms_of(GaussianTerm)
-        for i, curves in self.weights.curves.items():
-            attribute = terms[i].attribute
-            complete = not self._findings[attribute.name].missing
-            numbers.append(Number(i, attribute.read(self.engine, self.source), complete, curves))
-        for chunk in chunks(numbers, _NUMBERS_AT_ONCE):
-            addend = curves_addend(self.engine, chunk)
-            yield addend if len(chunk) == len(numbers) else self._sum_ahead([addend])
-
-    def _joint_curves(self) -> Iterator[Addend]:
-        weights = self.weights
-        for i, term in weights.model.weighed(JointTerm).items():
-            from bayesdb.scoring.joint_curves import joint_addend
-
-            yield joint_addend(
-                self.engine, i, term, weights.joint_sums[i], weights.classes, self.source
-            )
-
-    def _sum_words(self, i: int, term: WordTerm) -> Addend:
-        engine = self.engine
-        engine.activity = f"Scoring the words of {term.name}"
-        sums = self._sum_keys(partial(term.keys, engine), self.weights.words[i], term.scaled)
-        if not self._findings[term.attribute.name].values:  # its first term: the words, if weighed
-            query = engine.sql("SELECT count(*), sum(key_count), sum(known_count) FROM {}", sums)
-            texts, words, known = (int(figure or 0) for figure in engine.rows(query)[0])
-            if term.sizes[0] == 1:
-                self._findings[term.attribute.name] = Finding(
-                    term.attribute, self.rows, self.rows - texts, words, words - known
-                )
-        return self._by_keys(sums)
-
-    def _by_keys(self, sums: Name) -> Addend:
-        return self._by_line(sums, "line", "", always_matches=False)
-
-    def _sum_keys(
-        self, keys: Callable[[Source, Mapping[str, Sql]], Sql], weights: Name, scaled: bool = False
-    ) -> Name:
-        engine = self.engine
-        line = engine.sql("source.{}", self._line)
-
-        def batch_sums(start: int, end: int) -> Sql:
-            query = "(SELECT * FROM {0} WHERE {1} > {2} AND {1} <= {3})"
-            batch = engine.sql(query, self.source, line, start, end)
-            return engine.render(
-                "scoring/sum_keys",
-                keys=keys(replace(self.source, relation=batch), {"line": line}),
-                weights=weights,
-                channels=self.weights.channels,
-                scaled=scaled,
-            )
-
-        last = engine.value(engine.sql("SELECT max({}) FROM {}", line, self.source))
-        size = engine.batch_rows or last
-        return engine.scratch("sums", *(batch_sums(i, i + size) for i in range(0, last, size)))
+    def _joined(self, sums: Name, column: str, prefix: str, always_matches: bool) -> Addend:
+        channels = {channel: prefix + channel for channel in self.weights.channels}
+        alias = f"s{sums.text.rpartition('_')[2]}"
+        return looked_up(self.engine, sums, alias, (column, self.line()), channels, always_matches)

@@ -12,8 +12,9 @@ from bayesdb.errors import quoted
 from bayesdb.model.attributes import Attribute, Matching
 from bayesdb.model.cells import MOST_CELLS, CellKeys
 from bayesdb.model.counts import Counts, Moments
+from bayesdb.model.definition import Model
 from bayesdb.model.terms import CategoryTerm, CellTerm, GaussianTerm, JointTerm, Term, WordTerm
-from bayesdb.model.values import count_values, merge_spellings
+from bayesdb.model.values import count_values, matching_rows, merge_spellings
 from bayesdb.training.rows import CLASS, LabelledRows
 
 T = TypeVar("T")
@@ -28,13 +29,21 @@ class Tally:
     Those of the textbook's terms are kept apart by fold, so one pass serves a cross-validation.
     """
 
-    def __init__(self, rows: LabelledRows, case_sensitive: bool, fold: Sql = NO_FOLDS) -> None:
+    def __init__(
+        self,
+        rows: LabelledRows,
+        case_sensitive: bool,
+        fold: Sql = NO_FOLDS,
+        known: tuple[Model, Counts] | None = None,
+    ) -> None:
+        """With `known`, values take the spelling that they have in that model."""
         self.terms: list[Term] = []
         """The counted terms, with what counting found out about their attributes."""
         self.notes: list[str] = []
         self.spellings: Name | None = None
         self._rows, self._engine, self._source = rows, rows.engine, rows.relation()
         self._case_sensitive, self._fold = case_sensitive, fold
+        self._known = known
         self._carried = {"class": CLASS} | ({"weight": rows.weight} if rows.weight else {})
         self._class_count = len(rows.found.label.classes)
         self._tables: list[Name | Sql] = []
@@ -100,7 +109,14 @@ class Tally:
         values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
         by = {"fold": self._fold, "class": CLASS}
         counted = count_values(engine, source, values, by, self._rows.weight)
-        self.spellings = merge_spellings(engine, counted, self._case_sensitive)
+        if self._known:
+            model, counts = self._known
+            both = engine.subquery(
+                "training/known_values", counted=counted, counts=counts.values, terms=list(terms)
+            )
+            self.spellings = merge_spellings(engine, both, False, matching_rows(engine, model))
+        else:
+            self.spellings = merge_spellings(engine, counted, self._case_sensitive)
         merged = engine.render(
             "training/merged_counts",
             counted=counted,

@@ -1,15 +1,16 @@
 """Choosing the label, and finding its classes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Name, Source
 from bayesdb.errors import DataError, listed, quoted
-from bayesdb.model.attributes import Kind, Matching, read_column
+from bayesdb.model.attributes import Attribute, Kind, Matching, read_column
 from bayesdb.model.definition import MOST_CLASSES, Label
 from bayesdb.model.result_columns import own_columns
-from bayesdb.model.values import class_name, count_values, merge_spellings
+from bayesdb.model.values import class_name, count_values, match_classes, merge_spellings
 from bayesdb.training.options import TrainingOptions
 
 _USUAL_NAMES = ("label", "class", "target")
@@ -22,7 +23,7 @@ class FoundLabel:
     """The class of each spelling."""
     labelled_rows: int
     unlabelled_rows: int
-    merged: Name
+    merged: Name | None = None
     """The label's table of merged spellings."""
 
 
@@ -48,11 +49,39 @@ def find_label(engine: Engine, source: Source, options: TrainingOptions) -> Foun
     if problem := _problem(column, guessed, sizes, unlabelled):
         raise _refusal(engine, source, column, guessed, problem)
 
-    classes = tuple(sorted(sizes, key=float if column.family.numeric else str))
+    classes = in_order(sizes, column.family)
     position = {name: k for k, name in enumerate(classes)}
     label = Label(column.name, guessed, column.type, column.family, Matching(*rows[0][3:]), classes)
     spellings = {value: position[name] for value, name in shown.items() if name}
     return FoundLabel(label, spellings, sizes.total(), unlabelled, merged)
+
+
+def match_label(engine: Engine, source: Source, label: Label) -> FoundLabel:
+    """A model's label in further rows. Classes that are new to it come last."""
+    column = Attribute(label.column, Kind.CATEGORY).find(source)
+    counted = count_values(engine, source, {0: read_column(engine, column, Kind.CATEGORY)})
+    query = "SELECT value, row_count FROM {} ORDER BY row_count DESC, value LIMIT {}"
+    rows = engine.rows(engine.sql(query, counted, 4 * MOST_CLASSES + 1))
+    matched = match_classes(engine, (value for value, _ in rows), label.classes, label.matching)
+    shown = {value: class_name(matched[value], column.family) for value, _ in rows}
+    shown = {v: matched[v] if matched[v] in label.classes else name for v, name in shown.items()}
+    classes = tuple(dict.fromkeys([*label.classes, *filter(None, shown.values())]))
+    labelled = sum(count for value, count in rows if shown[value])
+    if not labelled or len(classes) > MOST_CLASSES:
+        problem = _too_many(len(classes)) if labelled else "has no value in any row"
+        raise _refusal(engine, source, column, False, problem)
+    new = classes[len(label.classes) :]
+    if new and label.family not in (Family.TEXT, column.family):
+        label = replace(label, family=Family.TEXT, type=engine.spelling.type_of(Family.TEXT))
+    elif new and label.family == Family.TEXT:  # an enum would not have them
+        label = replace(label, type=engine.spelling.type_of(Family.TEXT))
+    spellings = {value: classes.index(name) for value, name in shown.items() if name}
+    unlabelled = sum(count for _, count in rows) - labelled
+    return FoundLabel(replace(label, classes=classes), spellings, labelled, unlabelled)
+
+
+def in_order(classes: Iterable[str], family: Family) -> tuple[str, ...]:
+    return tuple(sorted(classes, key=float if family.numeric else str))
 
 
 def _choose(source: Source, options: TrainingOptions) -> Column:

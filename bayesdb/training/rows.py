@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bayesdb.engines.base import Engine, Row
-from bayesdb.engines.sql import Column, Source, Sql
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Row, Source, Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.model.attributes import Attribute, Kind, check_values, read_column
 from bayesdb.training.label import FoundLabel
@@ -26,11 +26,16 @@ class LabelledRows:
 
     @classmethod
     def of(
-        cls, engine: Engine, source: Source, found: FoundLabel, weight: str | None
+        cls,
+        engine: Engine,
+        source: Source,
+        found: FoundLabel,
+        weight: str | None,
+        fewest_classes: int = 2,
     ) -> "LabelledRows":
         column = source.require(weight, "--weight") if weight else None
         rows = cls(engine, source, found, column, found.labelled_rows)
-        return rows._without_weightless(column) if column else rows
+        return rows._without_weightless(column, fewest_classes) if column else rows
 
     @property
     def weight(self) -> Sql | None:
@@ -72,7 +77,7 @@ class LabelledRows:
             )
         )
 
-    def _without_weightless(self, column: Column) -> "LabelledRows":
+    def _without_weightless(self, column: Column, fewest_classes: int) -> "LabelledRows":
         engine, labelled = self.engine, replace(self, weight_column=None).relation()
         check_values(engine, labelled, [Attribute(column.name, Kind.NUMBER)])
         weight = read_column(engine, column, Kind.NUMBER)
@@ -84,6 +89,6 @@ class LabelledRows:
             raise DataError(f"{subject} is empty in some rows. Give every row a weight.")
         if lowest < 0:
             raise DataError(f"{subject} holds {lowest:g}. Give weights of 0 or more.")
-        if classes < 2:
-            raise DataError(f"{subject} leaves fewer than two classes. Give more rows a weight.")
+        if classes < fewest_classes:
+            raise DataError(f"{subject} leaves too few classes. Give more rows a weight.")
         return replace(self, size=size)

@@ -60,8 +60,9 @@ def make_plan(engine: Engine, source: Source, options: TrainingOptions) -> Plan:
         rows.weight_column.name if rows.weight_column else None,
         kinds,
         left_out,
-        tuple(merge_notes(engine, found.merged, {0: found.label.column})),
+        tuple(merge_notes(engine, found.merged, {0: found.label.column})) if found.merged else (),
         "" if tuned or options.naive else too_few,
+        options.m == "rows",
     )
     method = "auto" if tuned else "naive"
     return Plan(rows, options, Model(found.label, tuple(attributes), (), method, prior, training))

@@ -158,7 +158,13 @@ class _Tuner:
             own = enumerate(part.term.estimates, part.slot)
             estimates = tuple(replace(e, weight=weights[slot]) for slot, e in own if weights[slot])
             part.term = replace(part.term, estimates=estimates)
-        self._count([part for part in self._parts if part.place is None and part.term.estimates])
+        # A number's own bins are counted even if they weigh nothing, for `explain` and `report`.
+        wanted = [
+            p
+            for p in self._parts
+            if p.term.estimates or (isinstance(p.term, CellTerm) and not p.term.axes[1:])
+        ]
+        self._count([part for part in wanted if part.place is None])
         tuned = {part.place: part.term for part in self._parts}
         terms = tuple(tuned[i] for i in range(len(self._tally.terms)))
         return terms, tuple(blend.offsets.round(4).tolist())

@@ -6,6 +6,9 @@ WITH spellings AS (
     GROUP BY term, value
 ),
 matching AS (
+{% if matching %}
+    SELECT * FROM {{ matching }} AS given
+{% else %}
     SELECT
         term,
         {{ case_sensitive }} OR (
@@ -17,6 +20,7 @@ matching AS (
             > count(DISTINCT CASE WHEN tidy LIKE '%.%' THEN {{ short }} END) AS keep_zeros
     FROM spellings
     GROUP BY term
+{% endif %}
 )
 SELECT
     term,

@@ -7,9 +7,9 @@ SELECT
     {{ value }} AS {{ name(column) }}{{ comma(loop) }}
 {% endfor %}
 FROM {{ probabilities }} AS source
-{% if actual %}
-LEFT JOIN {{ classes }} AS actual ON actual.spelling = {{ actual }}
-{% endif %}
+{% for join in joins %}
+LEFT JOIN {{ join.table }} AS {{ join.alias }} ON {{ join.condition }}
+{% endfor %}
 {% if order %}
 ORDER BY source.{{ order }}
 {% endif %}

@@ -3,7 +3,7 @@
 WITH
 {% for inputs in steps %}
 step{{ loop.index }} AS (
-    SELECT {% if loop.first %}{{ carried }}{% else %}source.*{% endif %}
+    SELECT {% if loop.first %}{{ carried or 0 }}{% else %}source.*{% endif %}
 
 {% for column, value in inputs.items() %}
         , {{ value }} AS {{ column }}
@@ -14,6 +14,9 @@ step{{ loop.index }} AS (
 SELECT
 {% for column in carried %}
     source.{{ column }},
+{% endfor %}
+{% for column, value in shown.items() %}
+    {{ value }} AS {{ column }},
 {% endfor %}
 {% for channel, parts in sums.items() %}
     {{ total(parts) }} AS {{ name("bayesdb_" ~ channel) }}{{ comma(loop) }}

@@ -5,6 +5,7 @@ SELECT
 {% else %}
     value,
 {% endif %}
+    shown,
     {{ channels }}
 FROM {{ weights }}
 WHERE term = {{ term }}

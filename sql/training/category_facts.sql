@@ -9,6 +9,6 @@ SELECT
     term,
     keep_case,
     keep_zeros,
-    CAST(sum(CASE WHEN shown <> '' AND row_count > 1 THEN row_count ELSE 0 END) AS BIGINT)
+    sum(CASE WHEN shown <> '' AND row_count > 1 THEN {{ as_double(name("row_count")) }} ELSE 0 END)
 FROM merged
 GROUP BY term, keep_case, keep_zeros

@@ -1,0 +1,78 @@
+"""What `explain` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from bayesdb.cli.show_metrics import headed
+from bayesdb.cli.show_models import names
+from bayesdb.cli.terminal import bold, grid, paragraph, safe, shortened
+from bayesdb.evaluation.metrics import percent
+
+if TYPE_CHECKING:
+    from bayesdb.evaluation.explanation import Explanation, RowExplanation
+
+_COLUMNS = 20
+_BAR_WIDTH = 24
+_CLASSES_OF_A_ROW = 4
+_PARTS_OF_A_ROW = 30
+_WIDTH = 70
+
+
+def explanation_lines(explanation: Explanation) -> Iterator[str]:
+    model = explanation.model
+    yield from map(bold, paragraph(f"How {model.name} predicts {model.label.column}."))
+    used = [(name, share) for name, share in explanation.columns.items() if share]
+    if len(explanation.columns) > 1 and used:
+        rows = [
+            [name, percent(share), "#" * round(_BAR_WIDTH * share / used[0][1])]
+            for name, share in used[:_COLUMNS]
+        ]
+        yield ""
+        yield from headed(grid([["column", "share of evidence", ""], *rows], left=(0, 2)))
+    if rest := [name for name, _ in used[_COLUMNS:]]:
+        yield from paragraph(f"Less: {names(rest)}.")
+    if unused := [name for name, share in explanation.columns.items() if not share]:
+        yield from paragraph(f"Adding nothing to the others: {names(unused)}.")
+    for name, pointers in explanation.pointers.items():
+        yield ""
+        share = percent(explanation.class_shares[name])
+        yield bold(safe(f"Pointing to {name}, which is {share} of all rows:"))
+        rows = [
+            [
+                f"  {shortened(safe(p.description), _WIDTH)}",
+                f"{percent(p.share)} of {p.rows:,.0f} such rows" if p.rows else "",
+            ]
+            for p in pointers
+        ]
+        yield from grid(rows, left=(0, 1)) or ["  nothing in particular"]
+
+
+def row_lines(rows: Sequence[RowExplanation]) -> Iterator[str]:
+    for row in rows:
+        classes = sorted(row.scores, key=lambda name: -row.scores[name])[:_CLASSES_OF_A_ROW]
+        first, second = classes[0], classes[:2][-1]
+        prior, *parts = row.contributions
+        parts.sort(key=lambda part: -abs(part.amounts[first] - part.amounts[second]))
+        table = [(part.reason, part.amounts) for part in (prior, *parts[:_PARTS_OF_A_ROW])]
+        if rest := parts[_PARTS_OF_A_ROW:]:
+            table.append(
+                (f"{len(rest):,} more", {c: sum(p.amounts[c] for p in rest) for c in classes})
+            )
+        table.append(("score", row.scores))
+        place = "A row" if row.row is None else f"Row {row.row:,}"
+        confidence = percent(row.probabilities[row.predicted])
+        yield bold(safe(f"{place} gets {row.predicted}, with {confidence} confidence."))
+        cells = [
+            [
+                shortened(safe(reason), _WIDTH),
+                *(f"{amounts[name]:.3f}" for name in classes),
+                first if amounts[first] > amounts[second] else second,
+            ]
+            for reason, amounts in table
+        ]
+        chances = ["probability", *(percent(row.probabilities[name]) for name in classes), ""]
+        heads = ["", *(shortened(safe(name), 24) for name in classes), "favours"]
+        yield from headed(grid([heads, *cells, chances], left=(0, len(heads) - 1)))
+        yield ""

@@ -1,0 +1,40 @@
+"""Writing SQL for an engine, which takes no connection."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from bayesdb.engines.spelling import Spelling
+from bayesdb.engines.sql import Name, Row, Sql
+from bayesdb.engines.templates import render
+
+
+class Writer(ABC):
+    spelling: Spelling
+
+    def render(self, template: str, /, **values: object) -> Sql:
+        """The template sql/<template>.sql, filled in."""
+        return render(self.spelling, template, values)
+
+    def subquery(self, template: str, /, **values: object) -> Sql:
+        """A template in brackets, to stand where a table can."""
+        return self.sql("({})", self.render(template, **values))
+
+    def sql(self, pattern: str, /, *values: object) -> Sql:
+        """A one-line statement or expression, each `{}` replaced by a quoted value."""
+        return self.spelling.format(pattern, *values)
+
+    def phrase(self, name: str, /, *values: object) -> Sql:
+        """An expression that engines spell differently."""
+        return self.spelling.phrase(name, *values)
+
+    def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
+        """Rows that were made in Python, at least one, to stand where a table can."""
+        return self.spelling.literal_rows(names, rows)
+
+    def union(self, queries: Sequence[Sql]) -> Sql:
+        parts = (f"SELECT * FROM ({query.text}\n) AS part" for query in queries)
+        return queries[0] if len(queries) == 1 else Sql("\nUNION ALL\n".join(parts))
+
+    @abstractmethod
+    def summary(self, purpose: str, *queries: Sql) -> Name:
+        """A name for the rows of some like queries. They are counts or weights, not users' rows."""

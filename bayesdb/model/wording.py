@@ -1,0 +1,65 @@
+"""A term's keys in the user's own terms."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from bayesdb.model.attributes import Attribute
+from bayesdb.model.terms import Axis, CategoryTerm, CellTerm, JointTerm, Term, WordTerm
+from bayesdb.model.tokens import UNSPACED
+
+
+def key_frame(term: Term) -> tuple[str, str]:
+    """What stands before and after a value, a word or a number."""
+    if isinstance(term, WordTerm):
+        return f'{term.attribute.name} has "', '…"' if term.stem else '"'
+    if isinstance(term, JointTerm):
+        names = [scale.attribute.name for scale in term.scales]
+        more = f" and {len(names) - 3} more" if names[4:] else ""
+        shown = ", ".join(names[:3] if more else names) + more
+        return (f"{shown} together" if names[1:] else f"the level of {shown}"), ""
+    return f"{term.name} = ", ""
+
+
+def describe_key(term: CategoryTerm | WordTerm, value: str) -> str:
+    if isinstance(term, WordTerm):
+        unspaced = re.fullmatch(f"[{UNSPACED} ]+", value)
+        return (value.replace(" ", "") if unspaced else value).join(key_frame(term))
+    return _describe_value(term.attribute, value)
+
+
+def cell_phrases(term: CellTerm) -> Iterator[str]:
+    """One for each cell, in the order of their numbers."""
+    axes = [[describe_codes(axis, code, code) for code in range(axis.size)] for axis in term.axes]
+    return map(" & ".join, product(*axes))
+
+
+def describe_codes(axis: Axis, first: int, last: int) -> str:
+    """One code of an axis, or a run of a number's bins."""
+    name = axis.attribute.name
+    if axis.attribute.discrete:
+        rare = first == axis.proper_size
+        return (
+            f"{name} is a rare value"
+            if rare
+            else _describe_value(axis.attribute, axis.values[first])
+        )
+    if first == axis.proper_size:
+        return f"{name} is missing"
+    low, high = ([None, *(f"{cut:.10g}" for cut in axis.cuts), None][j] for j in (first, last + 1))
+    if low and high:
+        return f"{name} {low} to under {high}"
+    return (
+        f"{name} {low} or more" if low else f"{name} under {high}" if high else f"{name} is given"
+    )
+
+
+def _describe_value(attribute: Attribute, value: str) -> str:
+    if not value:
+        return f"{attribute.column} is missing"
+    if attribute.part == "month":
+        return f"{attribute.column} in {calendar.month_name[int(value)]}"
+    if attribute.part == "weekday":
+        return f"{attribute.column} on a {calendar.day_name[(int(value) - 1) % 7]}"
+    return f"{attribute.name} = {value}"

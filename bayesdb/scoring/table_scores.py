@@ -1,0 +1,75 @@
+"""Scoring rows that are in the database, after a survey of them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.model.attributes import Attribute
+from bayesdb.model.numbering import numbered
+from bayesdb.model.terms import WordTerm
+from bayesdb.scoring.categories import category_findings, match_categories
+from bayesdb.scoring.scores import Keyed, Scores
+from bayesdb.scoring.survey import Finding, Survey
+from bayesdb.scoring.weights import Weights
+
+
+class TableScores(Scores):
+    engine: Engine
+
+    def __init__(self, weights: Weights, survey: Survey, part: Source | None = None) -> None:
+        """Scores the surveyed rows, or only a `part` of them."""
+        engine, model, matched = survey.engine, weights.model, None
+        self.rows = survey.rows
+        self._findings = {
+            a.name: Finding(a, self.rows, self.rows - survey.present[a.column])
+            for a in model.attributes
+            if a.column in survey.present
+        }
+        if weights.categories:
+            matched = match_categories(
+                engine, model, survey.counted, weights.categories, weights.channels
+            )
+            self._findings |= {
+                f.attribute.name: f for f in category_findings(survey, model, matched)
+            }
+        engine.activity = f"Scoring {survey.source.title}"
+        super().__init__(engine, weights, part or survey.source, matched)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self._findings.values())
+
+    def is_complete(self, attribute: Attribute) -> bool:
+        return not self._findings[attribute.name].missing
+
+    def line_column(self) -> Column:
+        self.source, line = numbered(self.engine, self.source)
+        return line
+
+    def line(self) -> Sql:
+        return self.engine.sql("source.{}", self.line_column())
+
+    def by_line(self, sums: Callable[[Source], Sql]) -> Name:
+        engine, line = self.engine, self.line()
+        if not engine.batch_rows or self.rows <= engine.batch_rows:
+            return engine.scratch("sums", sums(self.source))
+        last, size = (
+            engine.value(engine.sql("SELECT max({}) FROM {}", line, self.source)),
+            engine.batch_rows,
+        )
+        query = "(SELECT * FROM {0} WHERE {1} > {2} AND {1} <= {3})"
+        batches = (engine.sql(query, self.source, line, i, i + size) for i in range(0, last, size))
+        return engine.scratch("sums", *(sums(replace(self.source, relation=b)) for b in batches))
+
+    def keys_summed(self, keyed: Keyed, sums: Name) -> None:
+        term = self.weights.model.terms_of(WordTerm).get(-1 if keyed.term is None else keyed.term)
+        # The words come first, and the stems stand in for them if they weigh nothing.
+        if term and term.sizes[0] == 1 and not self._findings[term.attribute.name].values:
+            query = self.engine.sql(
+                "SELECT count(*), sum(key_count), sum(known_count) FROM {}", sums
+            )
+            texts, words, known = (int(figure or 0) for figure in self.engine.rows(query)[0])
+            self._findings[term.attribute.name] = Finding(
+                term.attribute, self.rows, self.rows - texts, words, words - known
+            )

@@ -1,0 +1,176 @@
+"""bayesdb as a scikit-learn estimator that takes raw data frames."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from bayesdb.database import Database, connect
+from bayesdb.engines.sql import ROW, Name, Source
+from bayesdb.errors import DataError, missing_extra
+from bayesdb.files.options import ReadOptions
+from bayesdb.model.counts import Counts
+from bayesdb.model.definition import Model
+from bayesdb.scoring.survey import Survey
+from bayesdb.scoring.table_scores import TableScores
+from bayesdb.scoring.weights import derive_weights
+from bayesdb.sources import open_source
+from bayesdb.training.options import TrainingOptions
+from bayesdb.training.trainer import train
+from bayesdb.training.updating import update
+
+try:
+    import pyarrow as pa
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import (
+        _check_sample_weight,
+        check_array,
+        check_consistent_length,
+        check_is_fitted,
+        column_or_1d,
+        validate_data,
+    )
+except ImportError as error:
+    raise ImportError(str(missing_extra("BayesClassifier", "sklearn"))) from error
+
+_LABEL, _WEIGHT = "bayesdb label", "bayesdb weight"
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    """A model outside any database, so that it can be copied and pickled."""
+
+    model: Model
+    counts: Counts
+    values: Any
+
+
+class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Categories, numbers, dates, text and missing values need no encoding.
+
+    The parameters are the training options of `bayesdb train`. A plain array holds numbers,
+    called x0, x1, ...
+    """
+
+    _fitted: _Fitted
+    _codes: list[Any]
+
+    def __init__(
+        self,
+        method: str | None = None,
+        alpha: float | None = None,
+        m: float | str | None = None,
+        prior: Any = None,
+        ignore: Any = (),
+        categorical: Any = (),
+        numeric: Any = (),
+        text: Any = (),
+        text_model: str | None = None,
+        tokens: str | None = None,
+        ngrams: int | None = None,
+        stop_words: Any = None,
+        case_sensitive: bool = False,
+    ) -> None:
+        self.method, self.alpha, self.m, self.prior = method, alpha, m, prior
+        self.ignore, self.categorical, self.numeric, self.text = ignore, categorical, numeric, text
+        self.text_model, self.tokens, self.ngrams = text_model, tokens, ngrams
+        self.stop_words, self.case_sensitive = stop_words, case_sensitive
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._learn(X, y, sample_weight, None, first=True)
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """The first call is `fit`. Later ones add their counts, as `bayesdb update` does."""
+        return self._learn(X, y, sample_weight, classes, first=not hasattr(self, "classes_"))
+
+    def predict_proba(self, X: Any) -> Any:
+        return self._score(X)[1]
+
+    def predict(self, X: Any) -> Any:
+        best = self._score(X)[0]
+        return self.classes_[best]
+
+    def _learn(self, X: Any, y: Any, sample_weight: Any, classes: Any, first: bool) -> Self:
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        rows, y = self._table(X, reset=first), column_or_1d(y, warn=True)
+        check_consistent_length(X, check_array(y, ensure_2d=False, dtype=None, input_name="y"))
+        check_classification_targets(y)
+        # The database sees each class as a number, so no two can be taken for spellings of one.
+        earlier = [] if first else self._codes
+        codes = list(
+            dict.fromkeys([*earlier, *np.unique(y), *([] if classes is None else classes)])
+        )
+        names, places = np.unique(y, return_inverse=True)
+        rows = rows.append_column(_LABEL, [np.array([codes.index(name) for name in names])[places]])
+        rows = rows.append_column(
+            _WEIGHT, [_check_sample_weight(sample_weight, y, dtype=np.float64)]
+        )
+        with self._source(rows) as (db, source):
+            if first:
+                model, counts = train(db.engine, source, self._options(X, rows, codes))
+            else:
+                model, counts, _ = update(db.engine, *self._restored(db), source, 1)
+            query = db.engine.sql("SELECT * FROM {}", counts.values)
+            values = db.engine.local.driver.sql(query.text).to_arrow_table()
+        self._fitted, self._codes = _Fitted(model, counts, values), codes
+        self.classes_ = np.unique(np.array(codes, dtype=y.dtype if y.dtype == object else None))
+        return self
+
+    def _options(self, X: Any, rows: Any, codes: list[Any]) -> TrainingOptions:
+        given = self.get_params()
+        if isinstance(self.prior, dict):
+            given["prior"] = {codes.index(name): share for name, share in self.prior.items()}
+        if not hasattr(X, "columns") and not (self.categorical or self.text or self.ignore):
+            floats = [field.name for field in rows.schema if field.type == pa.float64()]
+            given["numeric"] = [name for name in floats if name != _WEIGHT]
+        return TrainingOptions(label=_LABEL, weight=_WEIGHT, **given)
+
+    def _score(self, X: Any) -> tuple[Any, Any]:
+        check_is_fitted(self, "classes_")
+        with self._source(self._table(X, reset=False)) as (db, source):
+            engine, (model, counts) = db.engine, self._restored(db)
+            weights, row = derive_weights(engine, model, counts), source.require(ROW, "X")
+            scored = TableScores(weights, Survey(engine, model, source)).probabilities([row])
+            odds = [engine.sql("bayesdb_e{0} / bayesdb_total AS p{0}", k) for k in weights.classes]
+            query = engine.sql("SELECT bayesdb_best, {} FROM {} ORDER BY {}", odds, scored, row)
+            best, *chances = engine.arrays(query, 1 + len(odds))
+        places = np.searchsorted(self.classes_, [self._codes[int(c)] for c in model.label.classes])
+        probabilities = np.zeros((len(best), len(self.classes_)))
+        probabilities[:, places[weights.classes]] = np.column_stack(chances)
+        return places[best], probabilities
+
+    def _table(self, X: Any, reset: bool) -> Any:
+        if hasattr(X, "columns"):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            is_pandas = hasattr(X, "iloc")
+            table = pa.Table.from_pandas(X, preserve_index=False) if is_pandas else pa.table(X)
+        else:
+            X = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite="allow-nan")
+            X = X.astype(np.float64) if X.dtype.kind in "biuf" else X
+            table = pa.table({str(i): pa.array(x, from_pandas=True) for i, x in enumerate(X.T)})
+        plain = [f"x{i}" for i in range(table.num_columns)]
+        return table.rename_columns(list(getattr(self, "feature_names_in_", plain)))
+
+    def _restored(self, db: Database) -> tuple[Model, Counts]:
+        fitted, table = self._fitted, Name("bayesdb_fitted")
+        db.engine.local.register(table, fitted.values)
+        return fitted.model, Counts(fitted.counts.classes, table, fitted.counts.numbers)
+
+    @contextmanager
+    def _source(self, rows: Any) -> Iterator[tuple[Database, Source]]:
+        try:
+            with connect(":memory:") as db:
+                yield db, open_source(db.engine, rows, ReadOptions())
+        except DataError as error:
+            raise ValueError(str(error)) from error

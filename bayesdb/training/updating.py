@@ -1,0 +1,132 @@
+"""Adding rows to a stored model's counts, and taking them away again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Name, Source
+from bayesdb.errors import DataError, listed, quoted
+from bayesdb.model.attributes import check_values
+from bayesdb.model.counts import Counts, Moments
+from bayesdb.model.definition import Model
+from bayesdb.model.terms import CategoryTerm, JointTerm, Term, WordTerm
+from bayesdb.training.counting import Tally
+from bayesdb.training.label import in_order, match_label
+from bayesdb.training.rows import LabelledRows
+
+T = TypeVar("T")
+_ROUNDING = 1e-12
+
+
+def update(
+    engine: Engine, model: Model, counts: Counts, source: Source, sign: int
+) -> tuple[Model, Counts, int]:
+    """The model with the source's rows added (1) or taken away (-1), and how many they were."""
+    found = match_label(engine, source, model.label)
+    rows = LabelledRows.of(engine, source, found, model.training.weight, fewest_classes=1)
+    check_values(engine, rows.relation(), model.attributes)
+    tally = Tally(rows, case_sensitive=False, known=(model, counts))
+    tally.add(model.terms)
+    batch, classes = tally.counts(), found.label.classes
+
+    sizes = [
+        _sum(old, sign * new)
+        for old, new in zip(_padded(counts.classes, classes, 0.0), batch.classes, strict=True)
+    ]
+    if short := [name for name, size in zip(classes, sizes, strict=True) if size < 0]:
+        raise _never_learnt(source, f"rows of the class {listed(short)}")
+    kept = in_order(
+        [name for name, size in zip(classes, sizes, strict=True) if size], found.label.family
+    )
+    places = [classes.index(name) for name in kept]
+    if len(kept) < 2:
+        raise DataError("That would leave the model fewer than two classes. Drop it instead.")
+
+    query = engine.render(
+        "training/combined_counts",
+        stored=counts.values,
+        batch=batch.values,
+        sign=sign,
+        places=engine.literal_rows(
+            ["class", "new_class"],
+            [(k, places.index(k) if k in places else -1) for k in range(len(classes))],
+        ),
+    )
+    values = engine.summary("counts", query)
+    _check_counts(engine, model, source, values)
+    numbers = {}
+    for i, added in batch.numbers.items():
+        pairs = zip(_padded(counts.numbers[i], classes, Moments()), added, strict=True)
+        moments = [old + new if sign > 0 else _without(old, new) for old, new in pairs]
+        if any(m.count < 0 or m.squares < 0 for m in moments):
+            raise _never_learnt(source, f"numbers in {quoted(model.terms[i].name)}")
+        numbers[i] = [moments[k] for k in places]
+
+    offsets = _padded(model.offsets, classes, 0.0)
+    updated = replace(
+        model,
+        label=replace(found.label, classes=kept),
+        terms=tuple(
+            _resmoothed(term, sum(sizes)) if model.training.m_is_rows else term
+            for term in model.terms
+        ),
+        prior=_prior(model, kept),
+        offsets=tuple(offsets[k] for k in places if model.offsets),
+        training=replace(model.training, rows=model.training.rows + sign * rows.size),
+    )
+    return updated, Counts([sizes[k] for k in places], values, numbers), rows.size
+
+
+def _padded(known: Sequence[T], classes: Sequence[str], nothing: T) -> list[T]:
+    return [*known, *[nothing] * (len(classes) - len(known))]
+
+
+def _sum(old: float, change: float) -> float:
+    return old + change if abs(old + change) > _ROUNDING * (abs(old) + abs(change)) else 0.0
+
+
+def _without(whole: Moments, part: Moments) -> Moments:
+    """The inverse of adding. Its count or squares are negative if the part was never added."""
+    if not part.count:
+        return whole
+    count = _sum(whole.count, -part.count)
+    if count <= 0:
+        return Moments(count)
+    mean = whole.mean + (whole.mean - part.mean) * part.count / count
+    between = (part.mean - mean) ** 2 * count * part.count / whole.count
+    squares = whole.squares - part.squares - between
+    # Rounding in means that are far from 0 shows up in `between`.
+    noise = 1e-13 * (whole.squares + abs(whole.mean * (part.mean - mean)) * part.count)
+    return Moments(count, mean, squares if abs(squares) > noise else 0.0)
+
+
+def _check_counts(engine: Engine, model: Model, source: Source, values: Name) -> None:
+    signed = [-1, *model.terms_of(JointTerm)]  # sums of products, not counts
+    query = "SELECT min(term) FROM {} WHERE (count < 0 OR class < 0) AND term NOT IN ({})"
+    if (i := engine.value(engine.sql(query, values, signed))) is not None:
+        raise _never_learnt(source, f"values in {quoted(model.terms[i].name)}")
+
+
+def _never_learnt(source: Source, what: str) -> DataError:
+    return DataError(
+        f"{quoted(source.title)} has {what} that the model has not learnt, so a count would go "
+        "below 0. Nothing was changed. Give only rows that it was trained or updated with."
+    )
+
+
+def _resmoothed(term: Term, rows: float) -> Term:
+    if isinstance(term, CategoryTerm | WordTerm):
+        return replace(term, estimates=tuple(replace(e, m=rows) for e in term.estimates))
+    return term
+
+
+def _prior(model: Model, classes: Sequence[str]) -> str | tuple[float, ...]:
+    if isinstance(model.prior, str):
+        return model.prior
+    shares = dict(zip(model.label.classes, model.prior, strict=True))
+    if new := [name for name in classes if name not in shares]:
+        raise DataError(
+            f"The model's --prior has no share for the class {listed(new)}. Train afresh."
+        )
+    return tuple(shares[name] for name in classes)

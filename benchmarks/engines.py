@@ -1,0 +1,42 @@
+"""`make bench-engines`: bayesdb on PostgreSQL and Spark, beside what their users do today."""
+
+import sys
+from functools import partial
+
+import generate
+from run import NAIVE, ROOT, Data, million
+from timing import Comparisons, bayesdb, peer, run
+
+sys.path.append(str(ROOT / "tests"))
+import servers
+
+
+def postgres(bench: Comparisons) -> None:
+    with servers.postgres() as url:
+        run([bayesdb("load", *million().files(".parquet"), "--db", url)])
+        ours = [bayesdb("classify", "--table", "test", *NAIVE, "--db", url)]
+        for name, way, target in (
+            ("COPY, Polars, scikit-learn, COPY", "copy", 2),
+            ("read_sql, scikit-learn, to_sql", "pandas", 10),
+        ):
+            theirs = [peer("postgres_round_trip.py", url, way)]
+            bench.compare("PostgreSQL, 1M rows", ours, name, theirs, target)
+
+
+def spark(bench: Comparisons) -> None:
+    data = Data("categories", partial(generate.table, 10**6, numbers=0))
+    with servers.spark() as url:
+        run([bayesdb("load", *data.files(".parquet"), "--db", url)])
+        ours, theirs = (
+            [bayesdb("classify", "--table", "test", *NAIVE, "--db", url)],
+            [peer("mllib_nb.py", url)],
+        )
+        run([*ours, *theirs] * 2)  # warms the cluster
+        bench.compare("Spark, 1M rows of categories", ours, "MLlib", theirs, 1.3)
+
+
+if __name__ == "__main__":
+    comparisons = Comparisons(repeats=3)
+    for engine in (postgres, spark):
+        if engine.__name__ in (sys.argv[1:] or [engine.__name__]):
+            engine(comparisons)

@@ -1,0 +1,59 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from support import DATA
+
+import bayesdb
+from bayesdb.sklearn import BayesClassifier
+
+
+@parametrize_with_checks([BayesClassifier()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def penguins(part):
+    frame = pd.read_csv(DATA / f"penguins/{part}.csv")
+    return frame.drop(columns="species"), frame.species
+
+
+def test_raw_frames_in_a_pipeline_and_a_search():
+    pipeline = make_pipeline(FunctionTransformer(), BayesClassifier())
+    search = GridSearchCV(pipeline, {"bayesclassifier__method": ["naive", "auto"]}, cv=2)
+    assert search.fit(*penguins("train")).score(*penguins("test")) > 0.95
+
+
+def test_it_agrees_with_the_database_in_batches_and_after_pickling(db):
+    db.load(DATA / "penguins")
+    db.classify("test", method="naive")
+    expected = db.results().to_pandas().filter(like="p_").to_numpy()
+    (rows, labels), estimator = penguins("train"), BayesClassifier(method="naive")
+    for part in (slice(0, 150), slice(150, None)):  # the third class is only in the second
+        estimator.partial_fit(rows[part], labels[part])
+    estimator = pickle.loads(pickle.dumps(estimator))
+    test = pl.from_pandas(penguins("test")[0])
+    np.testing.assert_allclose(estimator.predict_proba(test), expected, rtol=0, atol=1e-9)
+
+
+def test_classes_are_not_merged_by_spelling():
+    rows, labels = pd.DataFrame({"x": [*"ppqq"]}), ["yes", "yes", "Yes ", "Yes "]
+    assert list(BayesClassifier().fit(rows, labels).predict(rows)) == labels
+
+
+def test_results_convert_and_show_as_text():
+    frame = pd.DataFrame({"x": [*"ppqq"], "y": ["<b>", "<b>", "i", "i"]})
+    with bayesdb.connect(":memory:") as db:
+        result = db.classify(frame, train=frame, into="scored")
+        rows = db.results()
+    assert rows.to_polars()["predicted"].to_list() == rows.to_arrow()["y"].to_pylist()
+    assert rows.to_pandas().confidence[0] == pytest.approx(0.75)
+    for page in (result._repr_html_(), rows._repr_html_()):
+        assert "&lt;b&gt;" in page
+        assert "<b>" not in page

@@ -1,0 +1,157 @@
+"""From probabilities to decisions and their reasons."""
+
+import math
+
+import numpy as np
+import pytest
+from support import DATA, chances, column, put, rows_of
+
+from bayesdb import DataError, UsageError
+
+PENGUINS = ["Adelie", "Chinstrap", "Gentoo"]
+
+
+def test_costs_pick_the_class_of_least_expected_cost(db, tmp_path):
+    db.load(DATA / "penguins")
+    costs = tmp_path / "costs.csv"
+    costs.write_text("Cost;Predicted;Actual\n500;Adelie;chinstrap\n-2,5;Gentoo;Gentoo\n")
+    result = db.classify("test", cost=costs, method="naive", top=2)
+    matrix = np.array([[0, 1, 1], [500, 0, 1], [1, 1, -2.5]])
+    p = np.array(chances(db, result))
+    best = (p @ matrix).argmin(axis=1)
+    assert (best != p.argmax(axis=1)).any()
+    assert column(db, "predicted") == [PENGUINS[k] for k in best]
+    assert column(db, "confidence") == pytest.approx(p[np.arange(len(p)), best])
+    assert result.total_cost == (np.array(result.confusion_matrix) * matrix).sum()
+    assert all(row["choice_2"] != row["predicted"] for row in rows_of(db))
+
+
+def test_a_threshold_moves_the_line(db):
+    db.load(DATA)
+    db.classify("test", threshold="NO=0.25")
+    assert column(db, "predicted") == ["no" if p >= 0.25 else "yes" for p in column(db, "p_no")]
+    assert column(db, "predicted").count("no") > 4
+
+
+def test_doubtful_rows_stay_undecided(db):
+    db.load(DATA)
+    result = db.classify("test", min_confidence=0.75)
+    rows = rows_of(db)
+    sure = [row for row in rows if row["confidence"] >= 0.75]
+    assert [row["predicted"] for row in rows] == [
+        r["best_guess"] if r in sure else None for r in rows
+    ]
+    assert 0 < result.coverage == len(sure) / 14 < 1
+    assert result.accuracy == sum(r["predicted"] == r["buys_computer"] for r in sure) / len(sure)
+    assert sum(result.undecided) == 14 - len(sure)
+
+
+def test_runners_up_come_in_order_and_ties_are_not_repeated(db):
+    put(db, "train", "x label", [("p", "A"), ("p", "A"), ("q", "B"), ("q", "C"), ("r", "D")])
+    put(db, "test", "x", [("q",)])
+    db.classify("test", top=9)
+    [row] = rows_of(db)
+    assert [row[name] for name in ("predicted", "choice_2", "choice_3", "choice_4")] == [*"BCAD"]
+    assert row["choice_3_confidence"] == row["p_A"]
+    assert "choice_5" not in row
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"threshold": "maybe=0.2"}, DataError, 'names "maybe"'),
+        ({"threshold": "0.2"}, UsageError, "yes=0.2"),
+        ({"cost": {("yes", "no"): math.nan}}, DataError, "a number"),
+        ({"min_confidence": 80}, UsageError, "0 to 1"),
+    ],
+)
+def test_bad_rules_are_refused(db, options, error, message):
+    db.load(DATA)
+    with pytest.raises(error, match=message):
+        db.classify("test", **options)
+
+
+def test_reasons_are_the_values_that_favour_the_prediction(db):
+    db.load(DATA)
+    db.classify("test", reasons=4, keep="age")
+    first = rows_of(db)[
+        0
+    ]  # against "yes" by ln(22/10), ln(11/6) and ln(3/2); fair credit is for it
+    reasons = [first[f"reason_{n}"] for n in (1, 2, 3, 4)]
+    assert reasons == ["age = youth", "student = no", "income = high", None]
+
+
+def mixed(count, seed):
+    rng = np.random.default_rng(seed)
+    rows = []
+    for _ in range(count):
+        x, y, c = rng.normal(), rng.normal(), str(rng.choice([*"pqr"]))
+        k = int((x > 0) ^ (c == "p")) if rng.random() < 0.7 else 2
+        note = " ".join(
+            rng.choice(["fine", "slow", "late", "it's", "ok", "refund" if k == 2 else "a"], 4)
+        )
+        x, c = (None if rng.random() < 0.01 else x), (None if rng.random() < 0.05 else c)
+        rows.append((x, y + k + (x or 0), c, note, f"k{k}"))
+    return rows
+
+
+@pytest.fixture(params=["naive", "auto"])
+def trained(db, request):
+    put(db, "train", "x y c note label", mixed(600, 0))
+    put(
+        db,
+        "test",
+        "x y c note label",
+        [*mixed(20, 1), (None, 0.0, " P", None, None), (9.0, 9.0, "new", "?", "k0")],
+    )
+    return db.classify("test", method=request.param, text="note", reasons=2)
+
+
+def test_a_rows_contributions_add_up_to_its_score(db, trained):
+    explained = db.explain_rows("test")
+    for row, stored, expected in zip(explained, rows_of(db), chances(db, trained), strict=True):
+        sums = np.sum([list(part.amounts.values()) for part in row.contributions], axis=0)
+        odds = np.exp(sums - sums.max())
+        np.testing.assert_allclose(odds / odds.sum(), expected, rtol=0, atol=1e-9)
+        assert list(row.scores.values()) == pytest.approx(sums, abs=1e-9)
+        first, second = sorted(row.scores, key=row.scores.get, reverse=True)[:2]
+        margins = {p.reason: p.amounts[first] - p.amounts[second] for p in row.contributions[1:]}
+        best = max(margin for reason, margin in margins.items() if "…" not in reason)
+        assert (
+            margins[stored["reason_1"]] == pytest.approx(best)
+            if best > 0
+            else not stored["reason_1"]
+        )
+    [one] = db.explain_rows("test", where="c = 'new'")
+    assert one.row == 22
+
+
+def test_exported_sql_gives_the_same_predictions(db, trained):
+    expected, sql = rows_of(db), db.export("test")
+    assert "bayesdb_value_counts" not in sql
+    db.drop("latest")
+    found = {(row["y"], row["c"]): row for row in db.query(sql).to_dicts()}
+    for row in expected:
+        own = found[row["y"], row["c"]]
+        assert (own["predicted"], own["p_k1"]) == (
+            row["predicted"],
+            pytest.approx(row["p_k1"], abs=1e-9),
+        )
+
+
+def test_explain_speaks_the_users_terms(db):
+    rng = np.random.default_rng(0)
+    rows = [
+        (int(age), str(rng.choice([*"pq"])), "mid" if 30 <= age < 45 else "other")
+        for age in rng.integers(18, 70, 900)
+    ]
+    put(db, "train", "age noise label", rows)
+    db.train()
+    explanation = db.explain()
+    assert explanation.columns["age"] > 0.95
+    assert (explanation.pointers["mid"][0].description, explanation.pointers["mid"][0].share) == (
+        "age 30 to under 45",
+        1,
+    )
+    db.train(method="naive")
+    assert db.explain().pointers["mid"][0].description.startswith("low age (mean 37")

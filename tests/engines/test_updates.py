@@ -1,0 +1,94 @@
+"""Counts that are added and taken away."""
+
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import DATA, chances, put
+
+from bayesdb import DataError
+
+NAMES = "c x text w label"
+KINDS = {"categorical": "c", "numeric": "x", "text": "text", "weight": "w", "label": "label"}
+START = [("red", 1.5, "a b", 1.0, "A"), ("red", 2.0, "", 1.0, "A"), ("blue", 7.0, "b c", 2.5, "C")]
+TEST = [("red", 2.5, "a d", 1.0, "A"), ("TEAL", 6.0, "c c", 1.0, "B"), (None, None, "b", 1.0, "C")]
+
+rows = st.lists(
+    st.tuples(
+        st.sampled_from(["red", "Red", "blue", "teal", None]),
+        st.none() | st.integers(-50, 50).map(lambda n: n / 7),
+        st.sampled_from(["a", "a d d", "c e", None]),
+        st.sampled_from([0.1, 1.0, 3.0]),
+        st.sampled_from("ABC"),
+    ),
+    min_size=1,
+    max_size=6,
+)
+
+
+def stored(db):
+    tables = ("bayesdb_class_counts", "bayesdb_value_counts", "bayesdb_number_stats")
+    found = [row[1:] for t in tables for row in db.query(f"SELECT * FROM {t} WHERE model = 'm'")]
+    return sorted(
+        tuple(
+            f"{v:.9f}".replace("-0.000000000", "0.000000000") if isinstance(v, float) else str(v)
+            for v in row
+        )
+        for row in found
+    )
+
+
+@settings(max_examples=1 if "spark" in sys.argv else 10)
+@given(
+    first=rows,
+    batch=rows,
+    options=st.sampled_from([{"alpha": 1}, {"m": "rows"}, {"text_model": "bernoulli"}]),
+)
+def test_update_equals_retraining_and_forget_undoes_it(db, first, batch, options):
+    for name, table in (
+        ("old", START + first),
+        ("new", batch),
+        ("both", START + first + batch),
+        ("test", TEST),
+    ):
+        put(db, name, NAMES, table)
+    db.train("old", model="m", replace=True, **KINDS, **options)
+    before = stored(db)
+    retrained = chances(db, db.classify("test", train="both", **KINDS, **options))
+    db.update("new", model="m")
+    np.testing.assert_allclose(
+        chances(db, db.classify("test", model="m")), retrained, rtol=0, atol=1e-9
+    )
+    db.forget("new", model="m")
+    assert stored(db) == before
+
+
+def test_auto_keeps_its_bins_and_learns_a_new_class(db):
+    db.load(DATA / "penguins")
+    db.train("SELECT * FROM train WHERE species <> 'Gentoo'", model="m")
+    before, terms = stored(db), db.classify("test", model="m").model.terms
+    model, rows = db.update("SELECT * FROM train WHERE species = 'Gentoo'")
+    assert (rows, model.training.rows, model.terms) == (93, 258, terms)
+    assert db.classify("test", model="m").per_class["Gentoo"].recall > 0.9
+    db.forget("SELECT * FROM train WHERE species = 'Gentoo'")
+    assert stored(db) == before
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (("red", 1.5, "a b", 1.0, "B"), 'class "B"'),
+        (("blue", 1.5, "a b", 1.0, "A"), 'values in "c"'),
+        (("red", 40.0, "a b", 0.5, "A"), 'numbers in "x"'),
+    ],
+)
+def test_forgetting_what_was_never_learnt_changes_nothing(db, row, message):
+    put(db, "train", NAMES, START)
+    put(db, "wrong", NAMES, [row])
+    db.train(model="m", **KINDS)
+    before = stored(db)
+    with pytest.raises(DataError, match=message):
+        db.forget("wrong")
+    assert stored(db) == before
