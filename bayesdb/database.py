@@ -14,16 +14,15 @@ from bayesdb.engines.base import Engine
 from bayesdb.errors import UsageError
 from bayesdb.evaluation.classification import Classification, ResultOptions, classify, in_file_order
 from bayesdb.files.options import ReadOptions
-from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.model.store import LATEST, ModelStore
+from bayesdb.model_source import FreshModel, StoredModel, choose_model
 from bayesdb.rows import Rows
 from bayesdb.scoring.decisions import DecisionOptions
 from bayesdb.scoring.results import ResultStore
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.sources import open_source, results_name
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.trainer import train
 
 if TYPE_CHECKING:
     from bayesdb.evaluation.cross_validation import CrossValidation
@@ -100,14 +99,10 @@ class Database:
         **options: Any,
     ) -> Model:
         """Trains a model and keeps it, as `latest` and under the name `model`."""
-        engine, store = self.engine, ModelStore(self.engine)
         reading = _take(ReadOptions, options)
         training = TrainingOptions(**options)
         with self._job(writes=True):
-            store.check_name(model, replace)
-            source = open_source(engine, table, reading)
-            with engine.transaction():
-                return store.save(*train(engine, source, training), model)
+            return FreshModel(self.engine, table, reading, training, model, replace).get()[0]
 
     def classify(
         self,
@@ -125,12 +120,14 @@ class Database:
 
             check_output(results.output)
         reading, decisions = _take(ReadOptions, options), _take(DecisionOptions, options)
+        training = TrainingOptions(**options)
+        train = "train" if train is None and model is None else train
         with self._job(writes=True):
-            reads = ["train" if train is None and model is None else train, table]
-            target = ResultStore(engine).target(into or results_name(engine, table), reads)
-            source = open_source(engine, table, reading)
-            with self._model(model, reads[0], reading, options) as (fitted, counts):
-                return classify(engine, fitted, counts, source, target, results, decisions)
+            target = ResultStore(engine).target(into or results_name(engine, table), [train, table])
+            chosen = choose_model(engine, model, train, reading, training)
+            source = open_source(engine, table, reading, chosen.columns)
+            with engine.transaction():
+                return classify(engine, *chosen.get(), source, target, results, decisions)
 
     def cross_validate(
         self,
@@ -180,13 +177,12 @@ class Database:
         """For many calls of `predict` that share the work of reading the model."""
         from bayesdb.scoring.predictor import Predictor
 
+        engine, reading = self.engine, _take(ReadOptions, options)
         model = LATEST if model is None and train is None else model
         with self._job():
-            with (
-                self.engine.exclusive() if model is None else nullcontext(),
-                self._model(model, train, _take(ReadOptions, options), options) as trained,
-            ):
-                predictor = Predictor(self.engine, *trained)
+            with engine.exclusive() if model is None else nullcontext():
+                chosen = choose_model(engine, model, train, reading, TrainingOptions(**options))
+                predictor = Predictor(engine, *chosen.get())
             yield predictor
 
     def explain(self, *, model: str = LATEST, top: int = 5) -> Explanation:
@@ -206,8 +202,9 @@ class Database:
         from bayesdb.evaluation.explanation import explain_rows
 
         with self._job():
-            source = open_source(self.engine, table, ReadOptions(**options))
-            return explain_rows(self.engine, *ModelStore(self.engine).load(model), source, where)
+            stored = StoredModel(self.engine, model)
+            source = open_source(self.engine, table, ReadOptions(**options), stored.columns)
+            return explain_rows(self.engine, *stored.get(), source, where)
 
     def report(self, output: File = "report.html", *, table: str | None = None) -> str:
         """Writes a page about some results, by default the newest. Returns their table's name."""
@@ -240,9 +237,10 @@ class Database:
 
         engine, store = self.engine, ModelStore(self.engine)
         with self._job(writes=True):
-            source = open_source(engine, rows, reading)
+            stored = StoredModel(engine, name)
+            source = open_source(engine, rows, reading, stored.columns)
             with engine.transaction():
-                model, counts, size = update(engine, *store.load(name), source, sign)
+                model, counts, size = update(engine, *stored.get(), source, sign)
                 return store.save(model, counts, model.name), size
 
     def query(self, sql: str, *, limit: int | None = None) -> Rows:
@@ -286,28 +284,6 @@ class Database:
         engine = self.engine
         with engine.exclusive() if writes else nullcontext(), engine.workspace():
             yield
-
-    @contextmanager
-    def _model(
-        self, name: str | None, rows: object, reading: ReadOptions, options: dict[str, Any]
-    ) -> Iterator[tuple[Model, Counts]]:
-        """A transaction, with a stored model or else one that is trained and stored in it."""
-        engine, store = self.engine, ModelStore(self.engine)
-        training = TrainingOptions(**options)
-        if name is None:
-            store.check_format()
-            source = open_source(engine, rows, reading)
-            with engine.transaction():
-                model, counts = train(engine, source, training)
-                yield store.save(model, counts), counts
-            return
-        if given := [*training.given(), *(["--train"] if rows is not None else [])]:
-            raise UsageError(
-                f"{given[0]} is for training, but a stored model is trained already. "
-                f"Leave out {given[0]}, or train afresh with --train."
-            )
-        with engine.transaction():
-            yield store.load(name)
 
     def list(self) -> catalog.Listing:
         """The tables and models."""

@@ -1,5 +1,6 @@
 """What a user means by a table: a name, a SELECT, a file or a data frame."""
 
+from collections.abc import Sequence
 from os import PathLike
 
 from bayesdb.engines.base import Engine, is_select
@@ -8,8 +9,13 @@ from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.files.options import ReadOptions, is_file
 
 
-def open_source(engine: Engine, given: object, options: ReadOptions) -> Source:
-    """Views and queries are copied: they may give other rows each time that they are read."""
+def open_source(
+    engine: Engine, given: object, options: ReadOptions, known: Sequence[str] = ()
+) -> Source:
+    """Views and queries are copied: they may give other rows each time that they are read.
+
+    A file's first row is its header if it has only `known` names.
+    """
     if isinstance(given, str):
         if table := engine.find_table(given):
             relation = table.name
@@ -25,7 +31,7 @@ def open_source(engine: Engine, given: object, options: ReadOptions) -> Source:
 
     from bayesdb.files.loading import stage
 
-    relation = engine.receive(stage(engine.local, given, options))
+    relation = engine.receive(stage(engine.local, given, options, known))
     title = str(given) if isinstance(given, str | PathLike) else "the data frame"
     return Source(relation, engine.columns(relation), title)
 

@@ -103,7 +103,7 @@ def evaluate(
         str | None, Option(metavar="Y", help="The predictions: a column of T, else a file.")
     ] = None,
 ) -> None:
-    """Print the matrix and metrics of results, two columns or two files."""
+    """Measure results, two columns or two label files."""
     if is_file(table) or (actual and not table):
         session["db"] = ":memory:"
     with database(session, read_only=True) as db:

@@ -27,7 +27,7 @@ def explain(
     where: Annotated[str | None, Option(metavar="SQL", help="Which rows of T.")] = None,
     top: Annotated[int, Option(metavar="N", min=1, help="How many values for each class.")] = 5,
 ) -> None:
-    """Show which columns and values matter, or why a row got its class."""
+    """Show what matters to a model, or to one row."""
     with database(session, read_only=True) as db:
         if table is None and where is None:
             explanation = db.explain(model=model, top=top)

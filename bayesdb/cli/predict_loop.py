@@ -39,7 +39,8 @@ def _arrivals() -> Iterator[list[bytes]]:
     """The whole lines that are there to read, without waiting for more."""
     rest = b""
     while block := sys.stdin.buffer.read1(1 << 22):  # type: ignore[union-attr]
-        *lines, rest = (rest + block).split(b"\n")
+        lines = (rest + block).splitlines(keepends=True)
+        rest = b"" if block.endswith(b"\n") else lines.pop()  # a last \r may yet get its \n
         yield lines
     yield [rest] if rest else []
 
@@ -80,7 +81,7 @@ class _Loop:
             line = raw.decode(self._encoding).strip("\r\n")
         except UnicodeError as error:
             raise DataError("It is not UTF-8. Name its encoding with --encoding.") from error
-        if not line.strip() and not self._predictor.reads_text:
+        if not line.strip(" \t,;") and not self._predictor.reads_text:
             return None
         if self._lines_done + place == 0 and (header := self._predictor.header_order(line)):
             self._header = header

@@ -1,7 +1,7 @@
 """What `evaluate` compares: stored results, two columns, or two files."""
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Family, Source
+from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError, UsageError, quoted
 from bayesdb.evaluation.label_files import File, pair_labels
 from bayesdb.evaluation.measure import measure_columns, measure_results
@@ -16,23 +16,19 @@ def evaluate(
     predicted: File | None,
     encoding: str | None,
 ) -> Evaluation:
-    if source is None and actual and predicted:
-        columns = [Column(name, "VARCHAR", Family.TEXT) for name in ("actual", "predicted")]
-        pairs = engine.literal_rows(
-            ["actual", "predicted"], pair_labels(actual, predicted, encoding)
-        )
-        table = engine.scratch("labels", engine.sql("SELECT * FROM {} AS pairs", pairs))
-        return measure_columns(engine, Source(table, columns, str(actual)), *columns)
     if bool(actual) != bool(predicted):
         raise UsageError("--actual and --predicted go together. Give both, or neither.")
-    if source and actual and predicted:
-        truth = source.require(str(actual), "--actual")
-        evaluation = measure_columns(
-            engine, source, truth, source.require(str(predicted), "--predicted")
-        )
-    else:
+    if not actual or not predicted:
         source, run = ResultStore(engine).open(source)
         evaluation = measure_results(engine, source, run.written.layout, exact=True)
+    else:
+        names = [str(actual), str(predicted)] if source else ["actual", "predicted"]
+        if source is None:
+            pairs = engine.literal_rows(names, pair_labels(actual, predicted, encoding))
+            table = engine.scratch("labels", engine.sql("SELECT * FROM {} AS pairs", pairs))
+            source = Source(table, engine.columns(table), str(actual))
+        columns = map(source.require, names, ("--actual", "--predicted"))
+        evaluation = measure_columns(engine, source, *columns)
     if evaluation.confusion_matrix is None:
         raise DataError(
             f"No row of {quoted(source.title)} has a label to compare with. "

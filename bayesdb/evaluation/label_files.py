@@ -54,7 +54,7 @@ def pair_labels(actual: File, predicted: File, encoding: str | None) -> list[tup
 
 def _lines(path: File, encoding: str | None) -> list[str]:
     try:
-        text = Path(path).read_text(encoding or "utf-8-sig").strip()
+        text = Path(path).read_text(encoding or "utf-8-sig").strip(" \t\n,;")
     except OSError as error:
         raise DataError(
             f"Cannot read {quoted(path, 200)}: {error.strerror}. "
@@ -66,7 +66,7 @@ def _lines(path: File, encoding: str | None) -> list[str]:
         ) from error
     if not text:
         raise DataError(f"{quoted(path, 200)} is empty. Give a file with a label on each line.")
-    return [line.strip() for line in text.split("\n")]
+    return [line.strip() if line.strip(" \t,;") else "" for line in text.split("\n")]
 
 
 def _named(lines: list[str], path: File) -> dict[str, str] | None:
@@ -74,8 +74,11 @@ def _named(lines: list[str], path: File) -> dict[str, str] | None:
     lines = [line for line in lines if line]
     if separator := next((s for s in "\t,;" if all(s in line for line in lines)), None):
         rows = [next(csv.reader([line], delimiter=separator)) for line in lines]
+        rows = [row[:2] if not any(row[2:]) else row for row in rows]
     else:
         rows = [line.split(None, 1) for line in lines]
+    if rows and _has_heading([row[0] for row in rows]) and rows[0][-1].lower() not in _HEADINGS:
+        rows = [row[::-1] for row in rows]  # the label comes first
     names = Counter(row[0].strip() for row in rows)
     if any(len(row) < 2 for row in rows) or len(names) <= 0.8 * len(rows):
         return None

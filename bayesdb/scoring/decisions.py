@@ -14,6 +14,7 @@ from bayesdb.model.values import match_classes
 
 GivenCosts = str | PathLike[str] | Mapping[tuple[object, object], float]
 
+_COST_COLUMNS = ("actual", "predicted", "cost")
 _MOST_RANKS = 10
 
 
@@ -136,10 +137,9 @@ def _cost_rows(engine: Engine, given: GivenCosts) -> list[tuple[str, str, float]
         from bayesdb.files.loading import stage
 
         local = engine.local
-        table = stage(local, given)
+        table = stage(local, given, known=_COST_COLUMNS)
         columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
-        wanted = ("actual", "predicted", "cost")
-        order = wanted if set(wanted) <= set(columns) else tuple(columns)
+        order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
         rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
     for row in rows:
         if len(row) != 3 or not isinstance(row[2], int | float) or not math.isfinite(row[2]):

@@ -1,4 +1,4 @@
-"""Out of PostgreSQL, through scikit-learn, and back. Usage: postgres_round_trip.py URL pandas|copy"""
+"""Out of PostgreSQL, through scikit-learn, and back. Arguments: URL pandas|copy"""
 
 import io
 import sys

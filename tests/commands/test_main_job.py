@@ -79,6 +79,16 @@ def test_a_missing_column_suggests_that_it_is_the_label(loaded):
     assert '--label "student"' in cli("classify", "--table", query, "--into", "x", code=1).stderr
 
 
+def test_a_one_row_file_takes_its_header_from_training(folder):
+    (folder / "old.csv").write_text("colour,size,kind\nred,S,a\nblue,M,b\nred,M,a\nblue,S,b\n")
+    (folder / "new.csv").write_text("colour,size\nred,S\n")
+    for way in (["--train", "old.csv"], ["--model", "latest"]):
+        assert cli_json("classify", "--table", "new.csv", *way)["predicted_counts"] == {
+            "a": 1,
+            "b": 0,
+        }
+
+
 def write_classes(folder, labels):
     rows = [f"v{i},{label}" for i, label in enumerate(labels)] * 3
     (folder / "t.csv").write_text("\n".join(["x,label", *rows, f"v0,{labels[1]}"]), "utf-8")

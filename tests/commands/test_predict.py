@@ -18,6 +18,7 @@ def trained(folder):
     [
         "youth high no fair\n\n  senior   low yes fair",
         "youth, high, no, fair\r\nSenior,low,?,fair\r\n",
+        "youth,high,no,fair\r,,,\rsenior,low,yes,fair\r",
         "youth;high;no;fair;no\nsenior\tlow\tyes\tfair\tyes\n",
         "\ufeffStudent,age,id,credit_rating,income\nno,youth,1,fair,high\nyes,senior,2,fair,low\n",
     ],
@@ -79,6 +80,7 @@ def evaluate(folder, actual, predicted, **options):
         ("\ufeffham\r\n\r\nspam\r\nham \r\n", "HAM\nham\nham\n\n"),
         ("label\nham\nspam\nham", '"predicted"\n"ham"\n"ham"\n"ham"'),
         ("1.txt ham\n2.txt spam\n3.txt ham", "2.txt\tham\n3.txt\tham\n1.txt\tham"),
+        ("label,id,\nham,1,\n,,\nspam,2,\nham,3,\n", "1 ham\n2 ham\n3 ham"),
         ("id,label\n1,ham\n2,spam\n3,ham", "3;ham\n2;ham\n1;ham"),
     ],
 )

@@ -1,11 +1,13 @@
 """Models and results as tables."""
 
 import csv
+from datetime import datetime
 
 import pytest
 from support import DATA, chances, column, execute, put, rows_of
 
 from bayesdb import DatabaseError, DataError, UsageError
+from bayesdb.engines.sql import Name
 
 
 def test_a_stored_model_scores_as_a_fresh_one(db):
@@ -54,11 +56,8 @@ def test_unnamed_models_last_as_long_as_something_uses_them(db):
 def test_a_newer_format_is_refused_by_name(db):
     db.load(DATA)
     db.train(model="shop")
-    execute(
-        db,
-        "INSERT INTO bayesdb_models SELECT 'future', 99, 2, named, trained_at, trained_on, label, "
-        "method, 'unreadable' FROM bayesdb_models",
-    )
+    future = ("future", 99, 2, True, datetime(2030, 1, 1), "train", "label", "auto", "unreadable")
+    db.engine.insert(Name("bayesdb_models"), [future])
     for options in ({"model": "future"}, {}):
         with pytest.raises(DataError, match=r'"future" is stored in format 99.*Upgrade'):
             db.classify("test", **options)
