@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-postgres test-spark lint bench bench-engines accuracy clean
+.PHONY: demo test test-postgres test-spark lint docs bench bench-engines accuracy clean
 
 demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb load --replace --db demo.duckdb
@@ -18,6 +18,9 @@ lint: $(VENV)/.lint  ## ruff on all code, mypy on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: $(VENV)/.core  ## Write the command reference from --help
+	$(BIN)/python docs/write_commands.py > docs/commands.md
 
 bench: $(VENV)/.bench  ## Time bayesdb beside its peers; ONLY="small text" picks groups, DATA adds sets
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -102,13 +102,13 @@ SESSION: Group = {
     "memory_limit": option(str, "How much memory DuckDB may use, such as 2GB.", metavar="SIZE"),
 }
 
-_GROUPS = {"deciding": DECIDING, "training": TRAINING, "reading": READING, "session": SESSION}
+GROUPS = {"deciding": DECIDING, "training": TRAINING, "reading": READING, "session": SESSION}
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Turns each parameter that is named after a group into that group's options."""
     own = list(inspect.signature(command).parameters.values())
-    groups = {p.name: _GROUPS[p.name] for p in own if p.name in _GROUPS}
+    groups = {p.name: GROUPS[p.name] for p in own if p.name in GROUPS}
     parameters = [p for p in own if p.name not in groups] + [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
         for group in groups.values()

@@ -1,17 +1,19 @@
 """Adds rows to a table, matching columns by name and widening types without changing a value."""
 
-from bayesdb.engines.duck import DuckEngine
+from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Column, Family, Name, Sql
 from bayesdb.errors import DataError, listed, quoted
 
 
-def filled_columns(engine: DuckEngine, table: Name) -> list[Column]:
+def filled_columns(engine: Engine, table: Name) -> list[Column]:
     """The columns that hold a value. The others' types are still open."""
-    [counts] = engine.rows(engine.sql("SELECT count(COLUMNS(*)) FROM {}", table))
-    return [column for column, count in zip(engine.columns(table), counts, strict=True) if count]
+    columns = engine.columns(table)
+    counted = [engine.sql("count({})", column) for column in columns]
+    [counts] = engine.rows(engine.sql("SELECT {} FROM {}", counted, table))
+    return [column for column, count in zip(columns, counts, strict=True) if count]
 
 
-def append_rows(engine: DuckEngine, staged: Name, table: Name, origin: str) -> None:
+def append_rows(engine: Engine, staged: Name, table: Name, origin: str) -> None:
     old = {column.name.lower(): column for column in engine.columns(table)}
     new = {column.name.lower(): column for column in engine.columns(staged)}
     is_numbered = old.pop(ROW, None) is not None
@@ -27,9 +29,11 @@ def append_rows(engine: DuckEngine, staged: Name, table: Name, origin: str) -> N
     for key, column in old.items():
         if column.type != new[key].type:
             _widen(engine, table, column, staged, new[key], origin)
-    engine.run(
+    types = {column.name: Sql(column.type) for column in engine.columns(table)}
+    engine.change(
         engine.render(
             "files/append",
+            types=[types[column.name] for column in old.values()],
             table=table,
             staged=staged,
             columns=[(column, new[key]) for key, column in old.items()],
@@ -40,27 +44,29 @@ def append_rows(engine: DuckEngine, staged: Name, table: Name, origin: str) -> N
 
 
 def _widen(
-    engine: DuckEngine, table: Name, old: Column, staged: Name, new: Column, origin: str
+    engine: Engine, table: Name, old: Column, staged: Name, new: Column, origin: str
 ) -> None:
     """Gives the table's column a type that holds every value of both."""
-    example = engine.value(engine.sql("SELECT any_value({}::VARCHAR) FROM {}", new, staged))
+    example = engine.value(
+        engine.sql("SELECT min({}) FROM {}", engine.phrase("as_text", new), staged)
+    )
     if example is None:
         return
     is_empty = not engine.value(engine.sql("SELECT count({}) FROM {}", old, table))
     if is_empty:
         types = [new.type]
     elif old.family.numeric and new.family.numeric:
-        types = [old.type, new.type, "DOUBLE"]
+        types = [old.type, new.type, engine.phrase("double_type").text]
     elif old.family.temporal and new.family.temporal:
         types = [old.type, new.type]
     else:
         types = [old.type] if old.family in (Family.TEXT, new.family) else []
-    for type_name in types:
+    for type_name in types if engine.alters_types else [t for t in types if t == old.type]:
         changed = _changed_value(engine, staged, new, type_name)
         changed = changed or _changed_value(engine, table, old, type_name)
         if not changed:
             if type_name != old.type:
-                pattern = "ALTER TABLE {} ALTER {} TYPE {}"
+                pattern = "ALTER TABLE {0} ALTER {1} TYPE {2} USING CAST({1} AS {2})"
                 engine.run(engine.sql(pattern, table, old, Sql(type_name)))
             return
         example = changed
@@ -73,7 +79,7 @@ def _widen(
     )
 
 
-def _changed_value(engine: DuckEngine, table: Name, column: Column, type_name: str) -> str | None:
+def _changed_value(engine: Engine, table: Name, column: Column, type_name: str) -> str | None:
     if column.type == type_name:
         return None
     query = engine.render(

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from bayesdb.engines.base import Table
+from bayesdb.engines.base import Engine, Table
 from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import PREFIX, ROW, Column, Name, Sql
 from bayesdb.errors import DatabaseError, DataError, UsageError, quoted
@@ -32,13 +32,14 @@ class LoadedTable:
 @dataclass(frozen=True)
 class _Job:
     reading: Reading
-    table: Name
-    is_scratch: bool = False
-    append_to: Name | None = None
+    target: Name
+    staged: Name | None = None
+    """The scratch table that takes the rows first, if they are appended or go to a server."""
+    append: bool = False
 
 
 def load(
-    engine: DuckEngine,
+    engine: Engine,
     sources: Sequence[object],
     *,
     table: str | None = None,
@@ -54,19 +55,19 @@ def load(
         found = find_sources(sources, table, documents)
     existing = {source.table: _existing(engine, source, append or replace) for source in found}
     with ExitStack() as cleanup:
-        reader = Reader(engine, options or ReadOptions(), cleanup)
+        reader = Reader(engine.local, options or ReadOptions(), cleanup)
         # The largest goes first: its column names settle whether a small file has a header.
         jobs = {
-            source.table: _plan(reader, source, existing[source.table], append)
+            source.table: _plan(engine, reader, source, existing[source.table], append)
             for source in sorted(found, key=_size, reverse=True)
         }
         ordered = [jobs[source.table] for source in found]
         counts = _run(engine, ordered)
     return [
         LoadedTable(
-            str(job.append_to or job.table),
+            str(job.target),
             rows,
-            _data_columns(engine, job.append_to or job.table),
+            _data_columns(engine, job.target),
             job.reading.source.origin,
             job.reading.notes,
         )
@@ -74,18 +75,25 @@ def load(
     ]
 
 
-def stage(engine: DuckEngine, source: object, options: ReadOptions | None = None) -> Name:
+def stage(
+    engine: DuckEngine,
+    source: object,
+    options: ReadOptions | None = None,
+    known: Sequence[str] = (),
+) -> Name:
     """Reads a source as `load` would, into a table that lasts until the workspace ends."""
     with file_errors("the files to load"):
         [found] = find_sources([source], stem(source), documents=False)
     with ExitStack() as cleanup:
-        reading = Reading(Reader(engine, options or ReadOptions(), cleanup), found)
-        job = _Job(reading, engine.scratch_name("file"), is_scratch=True)
-        _run(engine, [job])
-    return job.table
+        reader = Reader(engine, options or ReadOptions(), cleanup)
+        reader.names_seen.update(name.lower() for name in known)
+        reading = Reading(reader, found)
+        table = engine.scratch_name("file")
+        _run(engine, [_Job(reading, table, staged=table)])
+    return table
 
 
-def _existing(engine: DuckEngine, source: Source, may_exist: bool) -> Table | None:
+def _existing(engine: Engine, source: Source, may_exist: bool) -> Table | None:
     name = source.table
     if not name.strip() or "\0" in name or name.lower().split(".")[-1].startswith(PREFIX):
         raise UsageError(
@@ -106,26 +114,29 @@ def _size(source: Source) -> int:
     return sum(item.stat().st_size for item in source.inputs if isinstance(item, Path))
 
 
-def _plan(reader: Reader, source: Source, existing: Table | None, append: bool) -> _Job:
-    if existing and append:
-        reading = Reading(reader, source, filled_columns(reader.engine, existing.name))
-        return _Job(reading, reader.engine.scratch_name("file"), True, existing.name)
-    return _Job(Reading(reader, source), existing.name if existing else Name(source.table))
+def _plan(
+    engine: Engine, reader: Reader, source: Source, existing: Table | None, append: bool
+) -> _Job:
+    target = existing.name if existing else engine.new_table_name(source.table)
+    append = append and existing is not None
+    reading = Reading(reader, source, filled_columns(engine, target) if append else ())
+    is_direct = engine is engine.local and not append
+    return _Job(reading, target, None if is_direct else engine.local.scratch_name("file"), append)
 
 
-def _run(engine: DuckEngine, jobs: Sequence[_Job]) -> list[int]:
+def _run(engine: Engine, jobs: Sequence[_Job]) -> list[int]:
     """One transaction, begun again whenever a late row corrects the way a file is read."""
     while True:
         running = None
         try:
-            with engine.transaction():
+            with engine.transaction(), engine.local.transaction():
                 counts = []
                 for job in jobs:
                     running = job.reading
-                    counts.append(_create(engine, job))
+                    counts.append(_create(engine.local, job))
                     running = None
-                    if job.append_to:
-                        append_rows(engine, job.table, job.append_to, job.reading.source.origin)
+                for job in jobs:
+                    _deliver(engine, job)
                 return counts
         except DatabaseError as error:
             if not running:
@@ -133,24 +144,35 @@ def _run(engine: DuckEngine, jobs: Sequence[_Job]) -> list[int]:
             running.recover(error)
 
 
+def _deliver(engine: Engine, job: _Job) -> None:
+    if not job.staged or job.staged == job.target:
+        return
+    rows = engine.receive(job.staged)
+    if job.append:
+        append_rows(engine, rows, job.target, job.reading.source.origin)
+    else:
+        engine.replace_table(job.target, engine.sql("SELECT * FROM {}", rows))
+
+
 def _create(engine: DuckEngine, job: _Job) -> int:
     """Numbers the rows afterwards: `row_number()` would keep the scan to one thread."""
     job.reading.announce()
+    table = job.staged or job.target
     hides_rowid = any(name.lower() == "rowid" for name in job.reading.names)
     rows: int = engine.value(
         engine.render(
             "files/create",
-            table=job.table,
-            is_scratch=job.is_scratch,
+            table=table,
+            is_scratch=job.staged,
             query=job.reading.query,
             number=Sql("row_number() OVER ()" if hides_rowid else "0"),
             row=Name(ROW),
         )
     )
     if not hides_rowid:
-        engine.run(engine.render("files/number_rows", table=job.table, row=Name(ROW)))
+        engine.run(engine.render("files/number_rows", table=table, row=Name(ROW)))
     return rows
 
 
-def _data_columns(engine: DuckEngine, table: Name) -> list[Column]:
+def _data_columns(engine: Engine, table: Name) -> list[Column]:
     return [column for column in engine.columns(table) if column.name != ROW]

@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,20 +40,27 @@ def check_output(path: str | os.PathLike[str]) -> None:
 def write(engine: DuckEngine, query: Sql, path: str | os.PathLike[str]) -> int:
     """Writes the rows in the query's order, and returns how many there were."""
     check_output(path)
-    suffix, target = Path(path).suffix.lower(), Path(path).expanduser().resolve()
-    engine.activity = f"Writing {target.name}"
+    suffix = Path(path).suffix.lower()
+    engine.activity = f"Writing {Path(path).name}"
     columns = [column for column in engine.columns(query) if column.name != ROW]
     if not columns:
         raise DataError(f"{ROW} is never written to a file. Select another column, or rename it.")
+    with replacing(path) as draft:
+        if suffix == ".xlsx":
+            from bayesdb.files.sheet_writing import write_sheet
+
+            return write_sheet(engine, query, columns, draft)
+        return _copy(engine, query, columns, draft)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` once it is whole."""
+    target = Path(path).expanduser().resolve()
     try:
         with TemporaryDirectory(prefix=".bayesdb-", dir=target.parent) as folder:
-            draft = Path(folder, f"draft{suffix}")
-            if suffix == ".xlsx":
-                from bayesdb.files.sheet_writing import write_sheet
-
-                rows = write_sheet(engine, query, columns, draft)
-            else:
-                rows = _copy(engine, query, columns, draft)
+            draft = Path(folder, f"draft{Path(path).suffix.lower()}")
+            yield draft
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
@@ -60,7 +69,6 @@ def write(engine: DuckEngine, query: Sql, path: str | os.PathLike[str]) -> int:
             f"Cannot write {quoted(os.fspath(path), 200)}: {error.strerror}. "
             "Make room or allow writing there, or give another --output."
         ) from error
-    return rows
 
 
 def _copy(engine: DuckEngine, query: Sql, columns: list[Column], path: Path) -> int:

@@ -1,0 +1,70 @@
+"""The manual's examples run, and what it says of the layout holds."""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import DATA, ROOT, cli
+
+LAYERS = ["cli", "", "evaluation", "scoring", "training", "model", "files", "engines", "errors"]
+
+
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    assert found
+    return found
+
+
+@pytest.fixture
+def checkout(folder):
+    shutil.copytree(DATA, folder / "data")
+
+
+def test_the_tutorial_runs(checkout, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = "".join(blocks("docs/tutorial.md", "sh"))
+    run = subprocess.run(
+        ["bash", "-ec", script], env=os.environ | {"PATH": path}, capture_output=True
+    )
+    assert (run.returncode, run.stderr) == (0, b"")
+    assert all(
+        (folder / name).stat().st_size for name in ("likely.xlsx", "report.html", "scores.sql")
+    )
+
+
+def test_the_python_examples_run(checkout, capsys):
+    for code in blocks("docs/python.md", "python"):
+        exec(code, {})
+    assert all(float(line.split()[0]) > 0.95 for line in capsys.readouterr().out.splitlines())
+
+
+def test_the_readme_shows_real_output_and_the_queries_run(checkout):
+    cli("load")
+    assert cli("classify", "--table", "test").stdout in blocks("README.md", "console")[0]
+    for query in "".join(blocks("docs/tables.md", "sql")).split(";")[:-1]:
+        assert len(cli("query", "--", query.strip()).stdout.splitlines()) > 1
+
+
+def test_the_command_reference_is_current():
+    script = [sys.executable, ROOT / "docs/write_commands.py"]
+    assert subprocess.check_output(script, text=True) == (ROOT / "docs/commands.md").read_text(
+        "utf-8"
+    )
+
+
+def layer_of(parts):
+    name = parts[0].removesuffix(".py") if parts else ""
+    return LAYERS.index(name if name in LAYERS else "")
+
+
+def test_each_place_imports_only_from_those_below_it():
+    for path in (ROOT / "bayesdb").rglob("*.py"):
+        own = layer_of(path.relative_to(ROOT / "bayesdb").parts) * (path.name != "__main__.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "bayesdb":
+                assert layer_of(node.module.split(".")[1:]) >= own, f"{path} imports {node.module}"
