@@ -29,13 +29,15 @@ class PostgresSpelling(Spelling):
         # Underflow is an error here.
         "odds": "CASE WHEN {0} - {1} > -700 THEN exp({0} - {1}) ELSE 0 END",
         "row_hash": "hashtextextended(CAST(ROW({0}) AS TEXT), 0)",
-        "stage": "OFFSET 0",
+        # Unquoted, 0 would be cast, and a query under an offset that is no constant runs serially.
+        "stage": "OFFSET '0'",
         "find_all": "ARRAY(SELECT found[1] FROM regexp_matches({0}, {1}, 'g') AS found)",
         "array_distinct": "ARRAY(SELECT DISTINCT unnest({0}))",
         "array_without": "ARRAY(SELECT word FROM unnest({0}) AS word WHERE word NOT IN ({1}))",
         "array_map": "ARRAY(SELECT {2} FROM generate_series(1, cardinality({0}) - {1}) AS i)",
     }
     name_bytes = 63
+    grouping_scans = 3  # one is never parallel, but each of a UNION ALL can get a process
 
     def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:
         return self.format("width_bucket({}, CAST(ARRAY[{}] AS FLOAT8[]))", number, list(cuts))

@@ -58,6 +58,8 @@ class Spelling:
 
     name_bytes: ClassVar[int] = 255
     """The longest name that bayesdb gives a column."""
+    grouping_scans: ClassVar[int] = 1
+    """Over how many scans of one statement to spread GROUPING SETS."""
 
     def characters(self, *categories: str) -> str:
         """Those of some Unicode categories, for use inside [] of a regular expression."""

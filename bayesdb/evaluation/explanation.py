@@ -13,7 +13,7 @@ from bayesdb.model.arrays import count_arrays
 from bayesdb.model.counts import Counts
 from bayesdb.model.definition import Model
 from bayesdb.model.terms import CellTerm, JointTerm
-from bayesdb.scoring.reasons import Contributions
+from bayesdb.scoring.contributions import Contributions
 from bayesdb.scoring.survey import Survey
 from bayesdb.scoring.table_scores import TableScores
 from bayesdb.scoring.weights import Weights, derive_weights
@@ -81,7 +81,7 @@ def explain_rows(
     line, contributions = scores.line_column(), Contributions(scores)
 
     found = defaultdict(list)
-    if queries := list(contributions.queries()):
+    if queries := contributions.queries():
         amounts, (wording, joins) = contributions.amounts(), contributions.wording()
         query = "SELECT parts.line, {}, {} FROM ({}) AS parts {} ORDER BY parts.term, parts.value"
         query_sql = engine.sql(

@@ -22,6 +22,7 @@ from bayesdb.scoring.layout import Layout
 
 _MOST_SORTED_ROWS = 100_000
 _AUC_TOLERANCE = 1e-4
+_STEPS_PER_LOG_ODDS = (512, 16_384)  # the finer ones only if the coarse leave too much in doubt
 
 
 def measure_results(
@@ -156,16 +157,21 @@ class Comparison:
             return None
         if len(sizes) == 2:  # the other class has the same curve
             present = [1]
-        areas = dict.fromkeys(present, (0.5, 0.0))  # as for a class whose probability is always 0
-        if ranked := [k for k in present if k in columns]:
+        areas = dict.fromkeys(present, 0.5)  # as for a class whose probability is always 0
+        ranked = [k for k in present if k in columns]
+        histograms = () if exact or rows <= _MOST_SORTED_ROWS else _STEPS_PER_LOG_ODDS
+        for fineness in (*histograms, None) if ranked else ():
             query = self._engine.render(
                 "evaluation/roc_areas",
                 labelled=self._labelled(columns),
                 classes=ranked,
-                coarse=not exact and rows > _MOST_SORTED_ROWS,
+                fineness=fineness,
             )
-            for k, won, doubtful in self._engine.rows(query):
+            worst_error = 0.0
+            for k, won, level in self._engine.rows(query):
                 pairs = sizes[k] * (rows - sizes[k])
-                areas[k] = (won / pairs, doubtful / pairs / 2)
-        area, worst_error = map(fmean, zip(*areas.values(), strict=True))
-        return area if worst_error <= _AUC_TOLERANCE else self._roc_auc(columns, sizes, exact=True)
+                areas[k] = won / pairs
+                worst_error += level / pairs / 2 / len(areas)
+            if worst_error <= _AUC_TOLERANCE:
+                break
+        return fmean(areas.values())

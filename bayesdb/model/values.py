@@ -5,6 +5,7 @@ the cost.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Column, Family, Name, Source, Sql
@@ -26,15 +27,17 @@ def count_values(
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
     groups = [(Name(name), value) for name, value in (by or {}).items()]
-    return engine.summary(
-        "values",
-        *(
+
+    def scans(columns: Sequence[tuple[int, Sql]]) -> list[Sql]:
+        return [
             engine.render(
                 "model/count_values", source=source, values=part, by=groups, weight=weight
             )
-            for part in chunks(list(values.items()), _COLUMNS_AT_ONCE)
-        ),
-    )
+            for part in chunks(columns, ceil(len(columns) / engine.spelling.grouping_scans))
+        ]
+
+    statements = chunks(list(values.items()), _COLUMNS_AT_ONCE * engine.spelling.grouping_scans)
+    return engine.summary("values", *(engine.union(scans(columns)) for columns in statements))
 
 
 def merge_spellings(

@@ -40,6 +40,12 @@ def looked_up(
     return Addend(parts, [join], [{key: on[1]}])
 
 
+def summands(addends: Sequence[Addend], channel: str) -> list[object]:
+    constant = sum(addend.constants.get(channel, 0.0) for addend in addends)
+    parts = [addend.parts[channel] for addend in addends if channel in addend.parts]
+    return [*parts, constant] if constant or not parts else parts
+
+
 def sums_query(
     engine: Writer,
     source: Source,
@@ -54,11 +60,6 @@ def sums_query(
     for addend in addends:
         for step, inputs in zip(steps, addend.steps, strict=False):
             step.update(inputs)
-    sums = {}
-    for channel in channels:
-        constant = sum(addend.constants.get(channel, 0.0) for addend in addends)
-        parts = [addend.parts[channel] for addend in addends if channel in addend.parts]
-        sums[channel] = [*parts, constant] if constant or not parts else parts
     return engine.render(
         "scoring/sums",
         source=source,
@@ -66,7 +67,7 @@ def sums_query(
         shown=shown or {},
         steps=[steps[0], *filter(None, steps[1:])],
         joins=[join for addend in addends for join in addend.joins],
-        sums=sums,
+        sums={channel: summands(addends, channel) for channel in channels},
     )
 
 

@@ -81,27 +81,36 @@ def ranked(
     """Adds to a relation of probabilities the class to predict, then the likeliest others."""
     odds = {k: Name(f"bayesdb_e{k}") for k in live}
     kept = [*kept, *odds.values(), Name("bayesdb_total")]
-    chosen: list[Name] = []
-
-    def choose(merits: Mapping[int, object]) -> Sql:
-        name = f"bayesdb_choice{len(chosen)}"
-        query = engine.subquery(
-            "scoring/choose", scored=scored, kept=[*kept, *chosen], merits=merits, chosen=name
-        )
-        chosen.append(Name(name))
-        return query
-
     if rule.costs is not None:
-        scored = choose({k: _saving(engine, label, rule, k, odds) for k in live})
+        savings = {k: _saving(engine, label, rule, k, odds) for k in live}
+        scored, chosen = choose(engine, scored, kept, savings)
     elif rule.threshold and len(live) == 2:
         k, share = rule.threshold
-        scored = choose({k: engine.sql("{} / bayesdb_total", odds[k]), 1 - k: share})
+        merits = {k: engine.sql("{} / bayesdb_total", odds[k]), 1 - k: share}
+        scored, chosen = choose(engine, scored, kept, merits)
     else:
-        chosen.append(Name("bayesdb_best"))
+        chosen = [Name("bayesdb_best")]
     for _ in range(1, min(ranks, len(live))):
-        pattern = "CASE WHEN {} IN ({}) THEN -1 ELSE {} END"
-        scored = choose({k: engine.sql(pattern, k, chosen, odds[k]) for k in live})
+        scored, chosen = choose(engine, scored, kept, odds, chosen)
     return scored, chosen
+
+
+def choose(
+    engine: Writer,
+    rows: Sql,
+    kept: Sequence[object],
+    merits: Mapping[int, object],
+    chosen: Sequence[Name] = (),
+) -> tuple[Sql, list[Name]]:
+    """Adds a column to `chosen`: the key of the highest merit that those columns do not hold."""
+    if chosen:
+        pattern = "CASE WHEN {} IN ({}) THEN {} ELSE {} END"
+        merits = {k: engine.sql(pattern, k, chosen, -1e299, merit) for k, merit in merits.items()}
+    name = f"bayesdb_choice{len(chosen)}"
+    query = engine.subquery(
+        "scoring/choose", scored=rows, kept=[*kept, *chosen], merits=merits, chosen=name
+    )
+    return query, [*chosen, Name(name)]
 
 
 def _saving(engine: Writer, label: Label, rule: Rule, k: int, odds: Mapping[int, Name]) -> Sql:

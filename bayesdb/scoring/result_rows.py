@@ -8,7 +8,7 @@ from bayesdb.model.values import check_class_count, label_text, match_classes
 from bayesdb.scoring.addends import Join, pick
 from bayesdb.scoring.decisions import Rule, ranked
 from bayesdb.scoring.layout import Layout
-from bayesdb.scoring.reasons import Contributions
+from bayesdb.scoring.reasons import strongest_reasons
 from bayesdb.scoring.scores import Scores
 from bayesdb.scoring.table_scores import TableScores
 
@@ -114,7 +114,7 @@ class TableResultRows(ResultRows):
         )
         query = "SELECT {} AS line, {} AS toward, {} AS against FROM {} AS scored"
         decided = engine.sql(query, line, chosen[0], chosen[-1], scored)
-        if not (table := Contributions(scores).strongest(decided, len(columns))):
+        if not (table := strongest_reasons(scores, decided, len(columns))):
             return dict.fromkeys(columns, engine.phrase("as_text", None))
         self._joins.append(
             Join(table, Name("reasons"), engine.sql("reasons.line = source.{}", line))

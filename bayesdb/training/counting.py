@@ -48,7 +48,7 @@ class Tally:
         self._class_count = len(rows.found.label.classes)
         self._tables: list[Name | Sql] = []
         self._numbers: dict[int, list[dict[int, Moments]]] = {}
-        self._classes = self._count_classes()
+        self._classes: dict[int, list[float]] = defaultdict(lambda: [0.0] * self._class_count)
 
     def add(self, terms: Sequence[Term]) -> range:
         """Counts more terms, and returns their places. All categories come in one call."""
@@ -79,6 +79,8 @@ class Tally:
     def counts(self, without: int | None = None) -> Counts:
         """The counts of all folds, or of all but one."""
         engine = self._engine
+        if not self._classes:
+            self._count_numbers({})
         tables = self._tables or [engine.literal_rows(_COLUMNS, [(0, -1, "", 0, 0.0)])]
         kept = Sql("") if without is None else engine.sql(" WHERE fold <> {}", without)
         query = "SELECT term, value, class, count FROM {} AS counts{}"
@@ -94,15 +96,6 @@ class Tally:
                 for term, classes in self._numbers.items()
             },
         )
-
-    def _count_classes(self) -> dict[int, list[float]]:
-        query = self._engine.render(
-            "training/count_classes", source=self._source, fold=self._fold, weight=self._rows.weight
-        )
-        sizes: dict[int, list[float]] = defaultdict(lambda: [0.0] * self._class_count)
-        for fold, k, size in self._engine.rows(query):
-            sizes[fold][k] = float(size)
-        return dict(sorted(sizes.items()))
 
     def _count_categories(self, terms: Mapping[int, CategoryTerm]) -> None:
         engine, source = self._engine, self._source
@@ -175,6 +168,7 @@ class Tally:
             self._tables.append(engine.summary("counts", given))
 
     def _count_numbers(self, terms: Mapping[int, GaussianTerm]) -> None:
+        """Counts the classes too."""
         engine = self._engine
         query = engine.render(
             "training/count_numbers",
@@ -184,7 +178,8 @@ class Tally:
             weight=self._rows.weight,
         )
         self._numbers |= {i: [{} for _ in range(self._class_count)] for i in terms}
-        for fold, k, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
+        for fold, k, size, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
+            self._classes[fold][k] = float(size)
             for i, (count, mean, squares) in zip(terms, chunks(figures, 3), strict=True):
                 if count:
                     self._numbers[i][k][fold] = Moments(float(count), mean, squares)

@@ -1,4 +1,4 @@
-{# Adds to each row, as `chosen`, the class whose merit is highest. Of equal ones the first wins. #}
+{# Adds to each row, as `chosen`, the key whose merit is highest. Of equal ones the first wins. #}
 WITH merits AS (
     SELECT scored.*
 {% for k, merit in merits.items() %}

@@ -1,8 +1,9 @@
 {# Each row's strongest reasons in words: (line, reason1...). #}
 WITH ranked AS (
     SELECT line, term, value, number,
-        row_number() OVER (PARTITION BY line ORDER BY margin DESC) AS place
+        row_number() OVER (PARTITION BY line ORDER BY margin DESC, term, value) AS place
     FROM ({{ margins }}) AS margins
+    WHERE margin > {{ 1e-9 }}
 ),
 worded AS (
     SELECT line, place, {{ wording }} AS reason

@@ -16,7 +16,8 @@ SELECT
     source.{{ column }},
 {% endfor %}
 {% for column, value in shown.items() %}
-    {{ value }} AS {{ column }},
+    {{ value }} AS {{ column }}{% if sums or not loop.last %},{% endif %}
+
 {% endfor %}
 {% for channel, parts in sums.items() %}
     {{ total(parts) }} AS {{ name("bayesdb_" ~ channel) }}{{ comma(loop) }}

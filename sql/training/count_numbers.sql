@@ -1,4 +1,5 @@
-{# For each fold and class: the count, mean and summed squared deviations of each number. #}
+{# For each fold and class: its weight, then the count, mean and summed squared deviations of
+   each number. #}
 WITH cells AS (
     SELECT
 {% for term, value in values %}
@@ -9,7 +10,7 @@ WITH cells AS (
         {{ weight or 1 }} AS weight
     FROM {{ source }}
 )
-{% if weight %}
+{% if weight and values %}
 , means AS (
     SELECT fold, class
 {% for term, _ in values %}
@@ -19,7 +20,7 @@ WITH cells AS (
     FROM cells
     GROUP BY fold, class
 )
-SELECT fold, class
+SELECT fold, class, sum(weight)
 {% for term, _ in values %}
     , min(count{{ term }}), min(mean{{ term }})
     , sum(weight * (x{{ term }} - mean{{ term }}) * (x{{ term }} - mean{{ term }}))
@@ -27,7 +28,7 @@ SELECT fold, class
 FROM cells
 JOIN means USING (fold, class)
 {% else %}
-SELECT fold, class
+SELECT fold, class, sum(weight)
 {% for term, _ in values %}
     , count(x{{ term }}), avg(x{{ term }}), var_pop(x{{ term }}) * count(x{{ term }})
 {% endfor %}
