@@ -101,8 +101,7 @@ class SparkEngine(Engine):
     def receive(self, staged: Name) -> Name:
         table = self.scratch_name("file")
         with self._translated_errors():
-            rows = self.local.driver.table(staged.text).to_arrow_table()
-            self.spark.createDataFrame(rows, _ntz_schema(rows)).createOrReplaceTempView(table.text)
+            self._session.upload(table.text, self.local.driver.table(staged.text).to_arrow_table())
         return table
 
     def send(self, query: Sql) -> Sql:
@@ -205,10 +204,3 @@ def _connect(url: str) -> Any:
     for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):  # each error again
         PySparkLogger.getLogger(name).setLevel(logging.CRITICAL)
     return SparkSession.builder.remote(url).create()
-
-
-def _ntz_schema(rows: Any) -> Any:
-    """Else Spark would shift times that have no zone by that of the session."""
-    from pyspark.sql.pandas.types import from_arrow_schema
-
-    return from_arrow_schema(rows.schema, prefer_timestamp_ntz=True)

@@ -8,6 +8,7 @@ bayesdb_ tables. New tables are written aside, and a commit renames them into pl
 import json
 import re
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 from uuid import uuid4
 
@@ -23,6 +24,7 @@ ON_SPARK = "/* on Spark */ "
 
 _STORE = Name(f"{PREFIX}store")
 _OLD = f"{PREFIX}old_"
+_PIECE_BYTES = 48 * 2**20  # a task may have 128 MB
 _quote = SparkSpelling().quote
 
 
@@ -85,10 +87,23 @@ class Session:
     def frame(self, statement: str) -> Any:
         """A statement on Spark, after the summaries that it reads have been sent there."""
         for name in named_tables(statement) & self.summaries - self._sent:
-            rows = self.near.driver.table(name).to_arrow_table()
-            self.spark.createDataFrame(rows).createOrReplaceTempView(name)
+            self.upload(name, self.near.driver.table(name).to_arrow_table())
             self._sent.add(name)
         return self.spark.sql(statement)
+
+    def upload(self, view: str, rows: Any) -> None:
+        """An Arrow table as a temporary view. It goes in pieces, since tasks carry their rows."""
+        from pyspark.sql.pandas.types import from_arrow_schema
+
+        # Else Spark would shift times that have no zone by that of the session.
+        schema = from_arrow_schema(rows.schema, prefer_timestamp_ntz=True)
+        spark_bytes = rows.nbytes + 16 * rows.num_rows * rows.num_columns
+        size = max(1, rows.num_rows * _PIECE_BYTES // max(1, spark_bytes))
+        pieces = [
+            self.spark.createDataFrame(rows.slice(start, size), schema)
+            for start in range(0, max(1, rows.num_rows), size)
+        ]
+        reduce(lambda left, right: left.union(right), pieces).createOrReplaceTempView(view)
 
     def drop_scratch(self, name: str) -> None:
         if name in self.summaries:
@@ -188,7 +203,7 @@ class Session:
         parts = " UNION ALL BY NAME ".join(f"SELECT '{n}' AS part, * FROM {n}" for n in names)
         columns = {name: near.table(name).columns for name in names}
         version, view = json.dumps({"version": uuid4().hex, "tables": columns}), f"{PREFIX}parts"
-        self.spark.createDataFrame(near.sql(parts).to_arrow_table()).createOrReplaceTempView(view)
+        self.upload(view, near.sql(parts).to_arrow_table())
         self.write_aside(_STORE, f"SELECT /*+ COALESCE(1) */ * FROM {view}", version)
         self.spark.catalog.dropTempView(view)
         tables = self._list(None)

@@ -45,6 +45,7 @@ class SparkSpelling(Spelling):
         "replace_all": "regexp_replace({0}, {1}, {2})",
         "keep_group": "coalesce(nullif(regexp_extract({0}, {1}, 1), ''), {0})",
         "find_all": "regexp_extract_all({0}, {1}, 0)",
+        "fence": "/*+ COALESCE(1000000000) */",  # more partitions than any table has
         "unnest": "explode({0})",
         "array": "array({0})",
         "array_between": "concat(array({1}), {0}, array({2}))",
@@ -56,6 +57,7 @@ class SparkSpelling(Spelling):
         ),
         "element": "element_at({0}, {1})",
     }
+    joins_per_step = 6  # Java never compiles a method of over 8,000 bytes to machine code
 
     def identifier(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"

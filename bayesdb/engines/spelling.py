@@ -29,6 +29,8 @@ class Spelling:
         "odds": "exp({0} - {1})",
         # Ends a query whose columns the next one uses more than once.
         "stage": "",
+        # After SELECT, keeps the query from being compiled as one with the next.
+        "fence": "",
         "row_hash": "hash({0})",
         "row_digest": "md5(CAST(ROW({0}) AS VARCHAR))",
         "text_bytes": "coalesce(octet_length({0}), 0)",
@@ -60,6 +62,8 @@ class Spelling:
     """The longest name that bayesdb gives a column."""
     grouping_scans: ClassVar[int] = 1
     """Over how many scans of one statement to spread GROUPING SETS."""
+    joins_per_step: ClassVar[int | None] = None
+    """If set, look-ups are added up this many at a time, behind a fence."""
 
     def characters(self, *categories: str) -> str:
         """Those of some Unicode categories, for use inside [] of a regular expression."""

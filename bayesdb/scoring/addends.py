@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 
@@ -60,12 +61,23 @@ def sums_query(
     for addend in addends:
         for step, inputs in zip(steps, addend.steps, strict=False):
             step.update(inputs)
+    staged: list[tuple[Mapping[Name, Sql], Sequence[Join]]] = [
+        (inputs, ()) for inputs in (steps[0], *filter(None, steps[1:]))
+    ]
+    if (size := engine.spelling.joins_per_step) and channels and len(addends) > size:
+        joined = chunks([addend for addend in addends if addend.joins], size)
+        addends = [addend for addend in addends if not addend.joins]
+        for number, group in enumerate(joined):
+            names = {channel: Name(f"bayesdb_sum{number}_{channel}") for channel in channels}
+            totals = {names[c]: engine.spelling.total(summands(group, c)) for c in channels}
+            staged.append((totals, [join for addend in group for join in addend.joins]))
+            addends.append(Addend(names))
     return engine.render(
         "scoring/sums",
         source=source,
         carried=carried,
         shown=shown or {},
-        steps=[steps[0], *filter(None, steps[1:])],
+        steps=staged,
         joins=[join for addend in addends for join in addend.joins],
         sums={channel: summands(addends, channel) for channel in channels},
     )

@@ -79,7 +79,7 @@ class Tally:
     def counts(self, without: int | None = None) -> Counts:
         """The counts of all folds, or of all but one."""
         engine = self._engine
-        if not self._classes:
+        if not self._classes:  # which categories and numbers count in passing
             self._count_numbers({})
         tables = self._tables or [engine.literal_rows(_COLUMNS, [(0, -1, "", 0, 0.0)])]
         kept = Sql("") if without is None else engine.sql(" WHERE fold <> {}", without)
@@ -102,6 +102,9 @@ class Tally:
         values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
         by = {"fold": self._fold, "class": CLASS}
         counted = count_values(engine, source, values, by, self._rows.weight)
+        sizes = "SELECT fold, class, sum(count) FROM {} WHERE term = {} GROUP BY 1, 2 ORDER BY 1"
+        for fold, k, size in engine.rows(engine.sql(sizes, counted, next(iter(terms)))):
+            self._classes[fold][k] = size
         if self._known:
             model, counts = self._known
             both = engine.subquery(

@@ -32,6 +32,13 @@ def test_a_failure_leaves_the_old_model_and_results(db, tmp_path):
     assert db.evaluate().correct_rows == 13
 
 
+def test_a_large_table_is_sent_in_pieces(db, monkeypatch):
+    monkeypatch.setattr("bayesdb.engines.spark_session._PIECE_BYTES", 500)
+    db.load(DATA / "test.csv")
+    assert db.engine.spark.table("test").inputFiles()[2:]
+    assert column(db, "bayesdb_row", "test") == list(range(1, 15))
+
+
 def test_a_switch_that_was_cut_short_is_undone(db):
     db.load(DATA / "test.csv")
     execute(db, "ALTER TABLE test RENAME TO bayesdb_old_test")
