@@ -9,7 +9,7 @@ demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb classify --table test --db demo.duckdb
 
 test: $(VENV)/.test  ## Run the tests on DuckDB
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 test-postgres test-spark: test-%: $(VENV)/.test $(VENV)/.%  ## The same on a server that they start
 	$(BIN)/pytest -q --engine $*

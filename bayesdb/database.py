@@ -17,7 +17,7 @@ from bayesdb.files.options import ReadOptions
 from bayesdb.model.definition import Model
 from bayesdb.model.store import LATEST, ModelStore
 from bayesdb.model_source import FreshModel, StoredModel, choose_model
-from bayesdb.rows import Rows
+from bayesdb.rows import Rows, TableRows
 from bayesdb.scoring.decisions import DecisionOptions
 from bayesdb.scoring.results import ResultStore
 from bayesdb.scoring.weights import derive_weights
@@ -253,10 +253,11 @@ class Database:
 
     def results(self, table: str | None = None) -> Rows:
         """The rows of some results, by default the newest, in the order of the loaded file."""
+        engine = self.engine
         with self._job():
-            given = open_source(self.engine, table, ReadOptions()) if table else None
-            source, _ = ResultStore(self.engine).open(given)
-        return self.query(in_file_order(self.engine, source).text)
+            given = open_source(engine, table, ReadOptions()) if table else None
+            source, _ = ResultStore(engine).open(given)
+            return TableRows(engine.local.detached(engine.send(in_file_order(engine, source))))
 
     def save_query(self, sql: str, output: File) -> int:
         """Writes the rows of one SELECT to a file, and returns how many there were."""

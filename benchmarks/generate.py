@@ -37,6 +37,12 @@ def save(frame: pl.DataFrame, path: Path) -> None:
         frame.write_parquet(path)
 
 
+def many_values(rows: int, seed: int, values: int) -> pl.DataFrame:
+    """A small table and a category in which each of `values` values is equally common."""
+    codes = pl.Series(np.random.default_rng(seed).permutation(rows) % values)
+    return table(rows, seed, 3, 2).insert_column(0, ("shop" + codes.cast(pl.String)).alias("shop"))
+
+
 def interacting_table(rows: int, seed: int) -> pl.DataFrame:
     """The same shape, with a class that depends on pairs and triples of columns."""
     frame = table(rows, seed).drop("label")

@@ -84,15 +84,56 @@ def large(bench: Comparisons) -> None:
     bench.compare("`classify`, 10M rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 3)
 
 
-def shapes(bench: Comparisons) -> None:
+def wide() -> Data:
+    return Data("wide", partial(generate.table, 20_000, categories=600, numbers=400))
+
+
+def cells(bench: Comparisons) -> None:
     """Each table has as many cells as the narrow one, so the ratio is that of the cost per cell."""
     narrow = million().classify(*NAIVE)
-    for work, data in (
-        ("1,000 columns", Data("wide", lambda seed: generate.table(20_000, seed, 600, 400))),
-        ("500 classes", Data("classes", lambda seed: generate.table(10**6, seed, classes=500))),
-    ):
+    classes = Data("classes", partial(generate.table, 10**6, classes=500))
+    for work, data in (("1,000 columns", wide()), ("500 classes", classes)):
         ours = data.classify(*NAIVE)
         bench.compare(f"`classify`, {work}", ours, "bayesdb, 20 columns, 5 classes", narrow, 0.1)
+
+
+def shapes(bench: Comparisons) -> None:
+    table, documents = generate.table, generate.documents
+    for work, data in (
+        ("100 rows", Data("100", lambda _: table(100, 1))),
+        ("1M rows, 3 columns, 2 classes", Data("narrow", lambda s: table(10**6, s, 2, 1, 2))),
+        ("20,000 rows, 1,000 columns", wide()),
+        ("200,000 rows, 500 classes", Data("500", partial(table, 200_000, classes=500))),
+        ("2M rows, 1M values", Data("values", lambda s: generate.many_values(2 * 10**6, s, 10**6))),
+    ):
+        for method in ("naive", "auto"):
+            ours = data.classify("--method", method)
+            bench.compare(f"{work}, `{method}`", ours, FAST, data.peer("polars_nb.py"), 2)
+    for work, length in (("texts of 5,000 words", 5000), ("texts of 6 words", 6)):
+        data = Data(f"texts{length}", partial(documents, 3 * 10**6, length=length))
+        for method, mode in (("naive", "words"), ("auto", "pairs")):
+            ours, theirs = data.classify("--method", method), data.peer("text_nb.py", mode)
+            bench.compare(f"6M words, {work}, `{method}`", ours, f"scikit-learn, {mode}", theirs, 2)
+
+
+def commands(bench: Comparisons) -> None:
+    data = million()
+    ours = [[sys.executable, ROOT / "benchmarks/api.py", *data.files(".parquet"), data.output]]
+    bench.compare("Python, frames in and out, 1M rows", ours, FAST, data.peer("polars_nb.py"), 2)
+    batch, output = "SELECT * FROM test WHERE bayesdb_row <= 1000", data.path / "out.parquet"
+    run(data.classify())
+    for work, *arguments in (
+        ("train", "train"),
+        ("classify --model", "classify", "--table", "test", "--model", "latest"),
+        ("evaluate", "evaluate"),
+        ("explain", "explain"),
+        ("explain --where", "explain", "--table", "test", "--where", "bayesdb_row = 7"),
+        ("export", "export", "--table", "test"),
+        ("update, 1,000 rows", "update", "--table", batch),
+        ("query --output", "query", "SELECT * FROM test_predictions", "--output", output),
+        ("list", "list"),
+    ):
+        bench.alone(f"`{work}`, `auto`, 1M rows", [data.command(*arguments)])
 
 
 def text(bench: Comparisons) -> None:
@@ -157,7 +198,7 @@ def sets(bench: Comparisons) -> None:
 
 GROUPS = {
     group.__name__: group
-    for group in (small, tables, large, shapes, text, folds, auto, extras, sets)
+    for group in (small, tables, large, cells, text, folds, auto, extras, shapes, commands, sets)
 }
 
 if __name__ == "__main__":

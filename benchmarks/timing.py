@@ -67,14 +67,19 @@ class Comparisons:
                 seen.append(self._long.get(str(job)) or run(job))
                 if seen[-1].seconds > _LONG_SECONDS and job is theirs:
                     self._long[str(job)] = seen[-1]
-        mine, other = (
-            Cost(median(c.seconds for c in seen), median(c.megabytes for c in seen))
-            for seen in costs
-        )
+        mine, other = map(_median, costs)
         ratio = other.seconds / mine.seconds
         goal = "" if target is None else f"{target:.2g}x{'' if ratio >= target else ', missed'}"
         cells = [work, _shown(mine), peer_name, _shown(other), f"{ratio:.2f}x", goal]
         print(f"| {' | '.join(cells)} |", flush=True)
+
+    def alone(self, work: str, ours: Job) -> None:
+        cost = _median([run(ours) for _ in range(self._repeats)])
+        print(f"| {work} | {_shown(cost)} | none | | | |", flush=True)
+
+
+def _median(costs: Sequence[Cost]) -> Cost:
+    return Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs))
 
 
 def _shown(cost: Cost) -> str:

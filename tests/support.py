@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 from typer.testing import CliRunner
 
@@ -22,6 +23,21 @@ def put(db, table, names, rows):
     columns = [pa.array([row[i] for row in rows]) for i in range(len(names))]
     columns = [c.cast(pa.string()) if c.type == pa.null() else c for c in columns]
     db.load(pa.table(columns, names=names), table=table, replace=True)
+
+
+def mixed(count, seed):
+    """Rows of two numbers, a category, a text and a label, in which columns interact."""
+    rng = np.random.default_rng(seed)
+    rows = []
+    for _ in range(count):
+        x, y, c = rng.normal(), rng.normal(), str(rng.choice([*"pqr"]))
+        k = int((x > 0) ^ (c == "p")) if rng.random() < 0.7 else 2
+        note = " ".join(
+            rng.choice(["fine", "slow", "late", "it's", "ok", "refund" if k == 2 else "a"], 4)
+        )
+        x, c = (None if rng.random() < 0.01 else x), (None if rng.random() < 0.05 else c)
+        rows.append((x, y + k + (x or 0), c, note, f"k{k}"))
+    return rows
 
 
 def execute(db, pattern, *values):

@@ -89,6 +89,19 @@ class DuckEngine(Engine):
         self.create_scratch(table, [self.sql("SELECT * FROM {}", view)])
         self.driver.unregister(view.text)
 
+    def detached(self, query: Sql) -> duckdb.DuckDBPyRelation:
+        """A query's rows in a database of their own, in memory, which outlasts this one."""
+        other = duckdb.connect(MEMORY, config={"autoinstall_known_extensions": False})
+        self.run(Sql("SET arrow_lossless_conversion = true"))
+        try:
+            other.register("given", self.driver.sql(query.text).__arrow_c_stream__())
+            other.execute("CREATE TABLE rows AS FROM given; DROP VIEW given")
+        except duckdb.Error as error:
+            raise DatabaseError(self.explain_error(error)) from error
+        finally:
+            self.run(Sql("RESET arrow_lossless_conversion"))
+        return other.table("rows")
+
     @contextmanager
     def read_only(self) -> Iterator[None]:
         with self.transaction():

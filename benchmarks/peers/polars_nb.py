@@ -34,10 +34,11 @@ def classify(train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
     scores /= scores.sum(axis=1, keepdims=True)
     best = scores.argmax(axis=1)
 
+    shown = classes if len(classes) <= 50 else []  # as in bayesdb's results
     results = test.with_columns(
         classes.gather(best).alias("predicted"),
         pl.Series("confidence", scores.max(axis=1)),
-        *(pl.Series(f"p_{name}", scores[:, k]) for k, name in enumerate(classes)),
+        *(pl.Series(f"p_{name}", scores[:, k]) for k, name in enumerate(shown)),
     )
     cells = codes(test, ["label"]).ravel().astype(np.int64) * len(classes) + best
     matrix = np.bincount(cells, minlength=len(classes) ** 2).reshape(len(classes), -1)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support import DATA, chances, column, put, rows_of
+from support import DATA, chances, column, mixed, put, rows_of
 
 from bayesdb import DataError, UsageError
 
@@ -74,25 +74,10 @@ def test_bad_rules_are_refused(db, options, error, message):
 def test_reasons_are_the_values_that_favour_the_prediction(db):
     db.load(DATA)
     db.classify("test", reasons=4, keep="age")
-    first = rows_of(db)[
-        0
-    ]  # against "yes" by ln(22/10), ln(11/6) and ln(3/2); fair credit is for it
+    # They are against "yes" by ln(22/10), ln(11/6) and ln(3/2); fair credit is for it.
+    first = rows_of(db)[0]
     reasons = [first[f"reason_{n}"] for n in (1, 2, 3, 4)]
     assert reasons == ["age = youth", "student = no", "income = high", None]
-
-
-def mixed(count, seed):
-    rng = np.random.default_rng(seed)
-    rows = []
-    for _ in range(count):
-        x, y, c = rng.normal(), rng.normal(), str(rng.choice([*"pqr"]))
-        k = int((x > 0) ^ (c == "p")) if rng.random() < 0.7 else 2
-        note = " ".join(
-            rng.choice(["fine", "slow", "late", "it's", "ok", "refund" if k == 2 else "a"], 4)
-        )
-        x, c = (None if rng.random() < 0.01 else x), (None if rng.random() < 0.05 else c)
-        rows.append((x, y + k + (x or 0), c, note, f"k{k}"))
-    return rows
 
 
 @pytest.fixture(params=["naive", "auto"])
@@ -116,12 +101,9 @@ def test_a_rows_contributions_add_up_to_its_score(db, trained):
         assert list(row.scores.values()) == pytest.approx(sums, abs=1e-9)
         first, second = sorted(row.scores, key=row.scores.get, reverse=True)[:2]
         margins = {p.reason: p.amounts[first] - p.amounts[second] for p in row.contributions[1:]}
-        best = max(margin for reason, margin in margins.items() if "…" not in reason)
-        assert (
-            margins[stored["reason_1"]] == pytest.approx(best)
-            if best > 0
-            else not stored["reason_1"]
-        )
+        best = sorted(m for reason, m in margins.items() if "…" not in reason and m > 1e-9)[::-1]
+        reasons = filter(None, (stored["reason_1"], stored["reason_2"]))
+        assert [margins[reason] for reason in reasons] == pytest.approx(best[:2])
     [one] = db.explain_rows("test", where="c = 'new'")
     assert one.row == 22
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, chances, column
+from support import DATA, chances, column, mixed, put, rows_of
 
 import bayesdb
 
@@ -34,6 +34,17 @@ def test_auto_is_as_accurate(db, duck):
     assert ours.log_loss == pytest.approx(theirs.log_loss, abs=0.005)
 
 
+@pytest.mark.parametrize("method", ["naive", "auto"])
+def test_sql_exported_by_duckdb_runs_where_there_is_no_model(db, duck, method):
+    put(duck, "train", "x y c note label", mixed(600, 0))
+    for database in (db, duck):
+        put(database, "test", "x y c note label", mixed(20, 1))
+    duck.classify("test", method=method, text="note")
+    sql = duck.export("test", dialect="spark" if db.url.startswith("sc:") else "postgresql")
+    found = sorted(db.query(sql).to_dicts(), key=lambda row: row["bayesdb_row"])
+    assert found == [pytest.approx(row, abs=1e-9) for row in rows_of(duck)]
+
+
 def test_values_survive_the_way_there_and_back(db, tmp_path):
     frame = pd.DataFrame(
         {
@@ -59,3 +70,9 @@ def test_appending_never_rounds(db):
     except bayesdb.DataError:  # an engine that cannot widen a column refuses
         expected = [1]
     assert column(db, "x", "t") == expected
+
+
+def test_results_come_back_in_the_order_of_the_file(db):
+    db.load(DATA)
+    db.classify("test")
+    assert db.results().to_dicts() == [pytest.approx(row) for row in rows_of(db)]
