@@ -124,6 +124,7 @@ class Database:
         train = "train" if train is None and model is None else train
         with self._job(writes=True):
             target = ResultStore(engine).target(into or results_name(engine, table), [train, table])
+            decisions = decisions.with_costs_read(engine)
             chosen = choose_model(engine, model, train, reading, training)
             source = open_source(engine, table, reading, chosen.columns)
             with engine.transaction():

@@ -68,16 +68,20 @@ def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
     )
     yield ""
     yield from evaluation_lines(result)
+    yield ""
+    ending = "To keep the predictions, for SQL or for `bayesdb report`, add --into and a name."
     if result.table:
-        yield ""
-        for line in (*result.notes, f"Out-of-fold predictions are in the table {result.table}."):
-            yield from paragraph(line)
+        ending = f"Out-of-fold predictions are in the table {result.table}."
+    for line in (*result.notes, ending):
+        yield from paragraph(line)
 
 
 def names(items: Iterable[str]) -> str:
+    """A long list keeps its end, which is where a table's label usually is."""
     every = list(items)
-    more = f" and {len(every) - _MOST_NAMES:,} more" if every[_MOST_NAMES:] else ""
-    return ", ".join(every[:_MOST_NAMES]) + more
+    if len(every) > _MOST_NAMES + 2:
+        every[_MOST_NAMES:-1] = [f"{len(every) - _MOST_NAMES - 1:,} more"]
+    return ", ".join(every)
 
 
 def _title(text: str) -> Iterator[str]:

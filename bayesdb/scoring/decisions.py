@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 
 from bayesdb.engines.base import Engine
@@ -12,7 +12,8 @@ from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.model.definition import Label
 from bayesdb.model.values import match_classes
 
-GivenCosts = str | PathLike[str] | Mapping[tuple[object, object], float]
+CostRows = list[tuple[str, str, float]]
+GivenCosts = str | PathLike[str] | Mapping[tuple[object, object], float] | CostRows
 
 _COST_COLUMNS = ("actual", "predicted", "cost")
 _MOST_RANKS = 10
@@ -36,6 +37,10 @@ class DecisionOptions:
         for option, count, least in (("--top", self.top, 1), ("--reasons", self.reasons, 0)):
             if not least <= count <= _MOST_RANKS:
                 raise UsageError(f"{option} is {count}. Give {least} to {_MOST_RANKS}.")
+
+    def with_costs_read(self, engine: Engine) -> "DecisionOptions":
+        """Reading a file may take several tries, so it cannot wait for the run's transaction."""
+        return self if self.cost is None else replace(self, cost=_cost_rows(engine, self.cost))
 
 
 @dataclass(frozen=True)
@@ -139,7 +144,9 @@ def _threshold(given: str | Mapping[object, float]) -> tuple[str, float]:
     raise UsageError(f"--threshold is {quoted(given)}. Give a class and a share, as in yes=0.2.")
 
 
-def _cost_rows(engine: Engine, given: GivenCosts) -> list[tuple[str, str, float]]:
+def _cost_rows(engine: Engine, given: GivenCosts) -> CostRows:
+    if isinstance(given, list):
+        return given
     if isinstance(given, Mapping):
         rows = [(*pair, cost) for pair, cost in given.items()]
     else:
@@ -150,6 +157,8 @@ def _cost_rows(engine: Engine, given: GivenCosts) -> list[tuple[str, str, float]
         columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
         order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
         rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
+        if not rows:
+            raise DataError("The file of --cost has no rows. Add some, or leave out --cost.")
     for row in rows:
         if len(row) != 3 or not isinstance(row[2], int | float) or not math.isfinite(row[2]):
             raise DataError(

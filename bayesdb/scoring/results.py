@@ -73,7 +73,10 @@ class ResultStore:
                 "or name two of its columns with `evaluate --actual --predicted`."
             )
         if not runs:
-            raise DataError("The database has no results yet. Make some with `bayesdb classify`.")
+            raise DataError(
+                "The database has no results yet. Make some with `bayesdb classify`, or with "
+                "`bayesdb cross-validate --into NAME`."
+            )
         table = self._engine.find_table(runs[-1].table)
         assert table
         return Source(table.name, self._engine.columns(table.name), runs[-1].table), runs[-1]

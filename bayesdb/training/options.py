@@ -106,13 +106,15 @@ class TrainingOptions:
         if not isinstance(self.stop_words, str | PathLike):
             return tuple(self.stop_words or ())
         try:
-            return tuple(Path(self.stop_words).read_text("utf-8-sig").split())
+            items = Path(self.stop_words).read_text("utf-8-sig").split()
         except (OSError, UnicodeDecodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
             raise DataError(
                 f"Cannot read {quoted(self.stop_words, 200)}: {cause}. "
                 "Give --stop-words a UTF-8 file with a word on each line."
             ) from error
+        # A separator or quote by itself is a stop word too, since `auto` counts punctuation.
+        return tuple(word for item in items for word in re.findall('[^,;"]+', item) or [item])
 
     def _shares(self) -> dict[str, float] | None:
         if self.prior is None or self.prior in _NAMED_PRIORS:

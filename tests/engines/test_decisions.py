@@ -26,6 +26,17 @@ def test_costs_pick_the_class_of_least_expected_cost(db, tmp_path):
     assert all(row["choice_2"] != row["predicted"] for row in rows_of(db))
 
 
+@pytest.mark.parametrize("between", ["\r\n", "\n   \n"])
+def test_an_untidy_cost_file_counts_and_an_empty_one_is_refused(db, tmp_path, between):
+    db.load(DATA)
+    costs = tmp_path / "costs.csv"
+    costs.write_bytes(f"actual,predicted,cost\nno,yes,99{between}yes,no,2\n".encode())
+    assert db.classify("test", cost=costs).total_cost == 18
+    costs.write_text("actual,predicted,cost\n")
+    with pytest.raises(DataError, match="no rows"):
+        db.classify("test", cost=costs)
+
+
 def test_a_threshold_moves_the_line(db):
     db.load(DATA)
     db.classify("test", threshold="NO=0.25")

@@ -106,3 +106,12 @@ def test_text_works_beside_categories_and_numbers(db):
 
     parts = log_chances(ignore="text") + log_chances(ignore="c,x") - log_chances()
     np.testing.assert_allclose(parts - parts[:, :1], 0, atol=1e-9)
+
+
+@pytest.mark.parametrize("words", ["Tokyo\r\nJAPAN\r\n", "tokyo, japan", '"tokyo";"japan"'])
+def test_stop_words_may_be_lines_or_a_list(db, tmp_path, words):
+    db.load(DATA / "china")
+    (tmp_path / "stop.txt").write_text(words)
+    db.classify("test", stop_words=tmp_path / "stop.txt")
+    yes, no = 3 / 4 * (6 / 12) ** 3, 1 / 4 * (2 / 5) ** 3
+    assert column(db, "p_yes") == pytest.approx([yes / (yes + no)])
