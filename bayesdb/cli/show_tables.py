@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from numbers import Number
 from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_metrics import headed
 from bayesdb.cli.show_models import names
-from bayesdb.cli.terminal import bold, count, grid, paragraph, safe, shortened
+from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
 
 if TYPE_CHECKING:
     from bayesdb.catalog import Listing
@@ -52,7 +53,7 @@ def listing_lines(listing: Listing) -> Iterator[str]:
 
 
 def rows_lines(rows: Rows) -> Iterator[str]:
-    """On a terminal, long values are cut and floats rounded. A pipe gets them whole."""
+    """On a terminal, long values and lines are cut and floats rounded. A pipe gets all."""
     for_eyes = sys.stdout.isatty()
 
     def cell(value: object) -> str:
@@ -62,11 +63,21 @@ def rows_lines(rows: Rows) -> Iterator[str]:
             return f"{value:.6g}" if abs(value) < 1 else str(round(value, 6))
         return shortened(safe(value), _CELL_WIDTH) if for_eyes else str(value)
 
-    left = {
-        i for i in range(len(rows.columns)) if not any(isinstance(r[i], Number) for r in rows.rows)
-    }
-    yield from headed(grid([rows.columns, *([cell(v) for v in row] for row in rows)], left))
+    lines = [rows.columns, *([cell(value) for value in row] for row in rows)]
+    shown = _fitting(lines) if for_eyes else range(len(rows.columns))
+    left = {n for n, i in enumerate(shown) if not any(isinstance(r[i], Number) for r in rows)}
+    yield from headed(grid([[line[i] for i in shown] for line in lines], left))
+    if hidden := [name for i, name in enumerate(rows.columns) if i not in shown]:
+        yield from paragraph(f"(no room for {names(hidden)}; SELECT fewer columns, or use a pipe)")
     if not rows.complete:
         yield f"(the first {len(rows):,} rows; --output, --json or a pipe gets them all)"
     elif for_eyes:
         yield f"({count(len(rows), 'row')})"
+
+
+def _fitting(lines: Sequence[Sequence[str]]) -> Sequence[int]:
+    """The columns that the terminal has room for: the first, then the last, where results are."""
+    widths = [max(map(width_of, column)) + 2 for column in zip(*lines, strict=True)]
+    order = [0, *range(len(widths) - 1, 0, -1)]
+    used = accumulate(widths[i] for i in order)
+    return sorted(i for i, end in zip(order, used, strict=True) if not i or end <= page_width() + 2)

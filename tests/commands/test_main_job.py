@@ -6,6 +6,9 @@ import pytest
 from rich.cells import cell_len
 from support import DATA, cli, cli_json, process
 
+from bayesdb.cli.show_tables import rows_lines
+from bayesdb.rows import Rows
+
 OUTPUT = """\
         predicted
 actual  no  yes
@@ -174,3 +177,12 @@ def test_naive_imports_no_array_library(loaded, monkeypatch):
     result = process("classify", "--table", "test")
     assert OUTPUT in result.stdout
     assert not any(f" {name}\n" in result.stderr for name in ("numpy", "pandas", "pyarrow"))
+
+
+def test_a_narrow_terminal_gets_the_first_and_last_columns(monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "16")
+    monkeypatch.setenv("NO_COLOR", "1")
+    lines = list(rows_lines(Rows(["id", "middle", "predicted"], [(7, "m", "yes")])))
+    assert lines[:2] == ["id  predicted", " 7  yes"]
+    assert "no room for middle;" in " ".join(lines)

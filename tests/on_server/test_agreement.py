@@ -41,8 +41,11 @@ def test_sql_exported_by_duckdb_runs_where_there_is_no_model(db, duck, method):
         put(database, "test", "x y c note label", mixed(20, 1))
     duck.classify("test", method=method, text="note")
     sql = duck.export("test", dialect="spark" if db.url.startswith("sc:") else "postgresql")
-    found = sorted(db.query(sql).to_dicts(), key=lambda row: row["bayesdb_row"])
-    assert found == [pytest.approx(row, abs=1e-9) for row in rows_of(duck)]
+    found = {row["y"]: row for row in db.query(sql).to_dicts()}
+    for row in rows_of(duck):
+        del row["bayesdb_row"]
+        assert found.pop(row["y"]) == pytest.approx(row, abs=1e-9)
+    assert not found
 
 
 def test_values_survive_the_way_there_and_back(db, tmp_path):
