@@ -84,6 +84,24 @@ def large(bench: Comparisons) -> None:
     bench.compare("`classify`, 10M rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 3)
 
 
+def memory(bench: Comparisons) -> None:
+    """Loads a CSV file, trains on it and classifies it, at two sizes."""
+    Data.folder.mkdir(parents=True, exist_ok=True)
+    fresh = Data.folder / "fresh.duckdb"
+
+    def job(rows: int) -> list[Command]:
+        path, limited = Data.folder / f"{rows}.csv", ("--db", fresh, "--memory-limit", "1GB")
+        if not path.exists():
+            generate.save(generate.table(rows, 1), path)
+        return [
+            bayesdb("load", path, "--table", "train", *limited),
+            bayesdb("classify", "--table", "train", *limited),
+        ]
+
+    work, reset = "20M rows under `--memory-limit 1GB`", partial(fresh.unlink, missing_ok=True)
+    bench.compare(work, job(20 * 10**6), "the same on 2M rows", job(2 * 10**6), 1 / 12, reset)
+
+
 def wide() -> Data:
     return Data("wide", partial(generate.table, 20_000, categories=600, numbers=400))
 
@@ -198,7 +216,20 @@ def sets(bench: Comparisons) -> None:
 
 GROUPS = {
     group.__name__: group
-    for group in (small, tables, large, cells, text, folds, auto, extras, shapes, commands, sets)
+    for group in (
+        small,
+        tables,
+        large,
+        memory,
+        cells,
+        text,
+        folds,
+        auto,
+        extras,
+        shapes,
+        commands,
+        sets,
+    )
 }
 
 if __name__ == "__main__":
