@@ -98,7 +98,8 @@ class Comparison:
 
     def judged(self, guess: Column) -> Sql:
         """The relation of sql/evaluation/judged.sql."""
-        return self._with_classes("evaluation/judged", guess=label_text(self._engine, guess))
+        query = self._with_classes("evaluation/judged", guess=label_text(self._engine, guess))
+        return self._engine.sql("({})", query)
 
     def measure(
         self, probabilities: Mapping[str, str], p_actual: str | None, exact: bool
@@ -110,7 +111,9 @@ class Comparison:
             sizes[truth] += count
             guesses[guess] += count
         sizes.pop("", None)
-        columns = {k: Name(probabilities[c]) for k, c in enumerate(labels) if c in probabilities}
+        columns = {
+            k: Name(probabilities[c], "source") for k, c in enumerate(labels) if c in probabilities
+        }
         return Evaluation(
             rows=cells.total(),
             labels=labels,
@@ -121,14 +124,11 @@ class Comparison:
             roc_auc=self._roc_auc(columns, [sizes[name] for name in labels], exact),
         )
 
-    def _labelled(self, columns: Mapping[int, Name]) -> Sql:
-        return self._with_classes("evaluation/labelled", probabilities=columns)
-
     def _with_classes(self, template: str, **values: object) -> Sql:
         assert self._actual
         position = {name: k for k, name in enumerate(self._labels)}
         classes = [(text, position[name]) for text, name in self._matched.items() if name]
-        return self._engine.subquery(
+        return self._engine.render(
             template,
             source=self._source,
             classes=self._engine.literal_rows(["spelling", "class"], classes),
@@ -137,33 +137,40 @@ class Comparison:
         )
 
     def _log_loss(self, columns: Mapping[int, Name], p_actual: str | None) -> float | None:
-        engine = self._engine
-        if p_actual:
-            labelled, chance = self._labelled({0: Name(p_actual)}), Sql("p0")
-        elif columns:
-            labelled = self._labelled(columns)
-            chance = pick(engine, Sql("class"), {k: Sql(f"p{k}") for k in columns})
-        else:
+        if not (p_actual or columns):
             return None
-        query = engine.render("evaluation/log_loss", labelled=labelled, chance=chance)
+        engine = self._engine
+        chance = (
+            Name(p_actual, "source") if p_actual else pick(engine, Sql("actual.class"), columns)
+        )
+        query = self._with_classes("evaluation/log_loss", chance=chance)
         return float(engine.value(query)) + 0.0  # never -0.0
+
+    def _spellings(self, name: str) -> list[str]:
+        return [text for text, meant in self._matched.items() if meant == name]
 
     def _roc_auc(
         self, columns: Mapping[int, Name], sizes: Sequence[int], exact: bool
     ) -> float | None:
         rows = sum(sizes)
         present = [k for k, size in enumerate(sizes) if 0 < size < rows]
-        if not columns or not present:
+        if not (columns and present and self._actual):
             return None
         if len(sizes) == 2:  # the other class has the same curve
             present = [1]
         areas = dict.fromkeys(present, 0.5)  # as for a class whose probability is always 0
-        ranked = [k for k in present if k in columns]
+        ranked = [
+            (k, self._engine.sql("coalesce({}, 0)", columns[k]), self._spellings(self._labels[k]))
+            for k in present
+            if k in columns
+        ]
         histograms = () if exact or rows <= _MOST_SORTED_ROWS else _STEPS_PER_LOG_ODDS
         for fineness in (*histograms, None) if ranked else ():
             query = self._engine.render(
                 "evaluation/roc_areas",
-                labelled=self._labelled(columns),
+                source=self._source,
+                actual=label_text(self._engine, self._actual),
+                blanks=self._spellings(""),
                 classes=ranked,
                 fineness=fineness,
             )
