@@ -235,7 +235,7 @@ GROUPS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", help=", ".join(GROUPS))
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     comparisons = Comparisons(arguments.repeats)
     for name in arguments.groups or GROUPS:

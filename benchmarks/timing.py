@@ -13,7 +13,7 @@ Command = Sequence[str | Path]
 Job = Sequence[Command]
 """Commands that run one after another."""
 
-_LONG_SECONDS = 10
+_LONG_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Comparisons:
         target: float | None,
         reset: Callable[[], object] = lambda: None,
     ) -> None:
-        """Medians of alternating runs. A job that takes long is run once."""
+        """Medians of alternating runs. A peer that takes long is run once."""
         costs: tuple[list[Cost], list[Cost]] = ([], [])
         for _ in range(self._repeats):
             for job, seen in zip((ours, theirs), costs, strict=True):
