@@ -49,6 +49,8 @@ class Engine(Writer):
 
     batch_rows: int | None = 1_000_000
     """How many rows' keys to add up at once. More would spill to disk on one machine."""
+    writes_in_batches = False
+    """Whether results are written that many rows at a time, since a join that spills is slow."""
     alters_types = True
     """Whether a column's type can be changed in place."""
 

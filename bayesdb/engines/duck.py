@@ -31,6 +31,7 @@ _FAMILIES = {
 
 class DuckEngine(Engine):
     spelling = DuckSpelling()
+    writes_in_batches = True
 
     def __init__(
         self,

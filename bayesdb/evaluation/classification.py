@@ -74,8 +74,8 @@ def classify(
     scores = TableScores(derive_weights(engine, model, counts), Survey(engine, model, source))
     if not options.allow_drift:
         refuse_broken_feed(scores.findings, source)
-    query = TableResultRows(scores, layout, rule).query()
-    rows = ResultStore(engine).write(table, layout, query, model.name, options.append)
+    queries = [TableResultRows(batch, layout, rule).query() for batch in scores.batches()]
+    rows = ResultStore(engine).write(table, layout, queries, model.name, options.append)
     evaluation = measure_results(engine, rows, layout)
     if evaluation.rows != scores.rows or (evaluation.coverage != 1 and not layout.best_guess):
         raise DataError(

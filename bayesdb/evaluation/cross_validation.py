@@ -97,7 +97,7 @@ def cross_validate(
         for fold in range(1, folds + 1)
     ]
     if into:
-        ResultStore(engine).write(into, layout, in_file_order(engine, rows), None, append=False)
+        ResultStore(engine).write(into, layout, [in_file_order(engine, rows)], None, append=False)
     return CrossValidation(
         **figures(evaluation),
         fold_accuracies=accuracies,

@@ -96,9 +96,9 @@ class ResultStore:
         return table.name
 
     def write(
-        self, table: Name, layout: Layout, query: Sql, model: str | None, append: bool
+        self, table: Name, layout: Layout, queries: Sequence[Sql], model: str | None, append: bool
     ) -> Source:
-        """Stores the rows of a query, and returns them."""
+        """Stores the rows of some like queries, and returns them."""
         engine, scored_at = self._engine, now()
         engine.activity = f"Writing {table}"
         models = ModelStore(engine)
@@ -108,12 +108,14 @@ class ResultStore:
             if append:
                 stamped = "SELECT scored.*, {} AS {}, {} AS {} FROM ({}) AS scored"
                 stamps = (model, Name(layout.model), scored_at, Name(layout.scored_at))
-                query = engine.sql(stamped, *stamps, query)
+                queries = [engine.sql(stamped, *stamps, query) for query in queries]
             if earlier:
-                rows = engine.scratch("appended", query)
+                rows = engine.scratch("appended", *queries)
                 stored, merged = self._append(table, earlier, layout, rows)
             else:
-                stored = rows = engine.replace_table(table, query, _MARK)
+                stored = rows = engine.replace_table(table, queries[0], _MARK)
+                for query in queries[1:]:
+                    engine.run(engine.sql("INSERT INTO {}\n{}", stored, query))
                 merged = layout
                 self.forget(table)
             written = Written(merged, tuple(column.name for column in engine.columns(stored)))

@@ -1,7 +1,9 @@
 """Scoring rows that are in the database, after a survey of them."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Name, Source, Sql
@@ -51,16 +53,32 @@ class TableScores(Scores):
         return self.engine.sql("source.{}", self.line_column())
 
     def by_line(self, sums: Callable[[Source], Sql]) -> Name:
-        engine, line = self.engine, self.line()
-        if not engine.batch_rows or self.rows <= engine.batch_rows:
-            return engine.scratch("sums", sums(self.source))
-        last, size = (
-            engine.value(engine.sql("SELECT max({}) FROM {}", line, self.source)),
-            engine.batch_rows,
-        )
-        query = "(SELECT * FROM {0} WHERE {1} > {2} AND {1} <= {3})"
-        batches = (engine.sql(query, self.source, line, i, i + size) for i in range(0, last, size))
-        return engine.scratch("sums", *(sums(replace(self.source, relation=b)) for b in batches))
+        line = self.line_column()
+        parts = [replace(self.source, relation=cut(self.source, line)) for cut in self._cuts()]
+        return self.engine.scratch("sums", *map(sums, parts or [self.source]))
+
+    def batches(self) -> "list[TableScores]":
+        """The same scores in runs of lines, if that keeps the join to their sums in memory."""
+        batches = []
+        for cut in self._cuts() if self._key_sums and self.engine.writes_in_batches else ():
+            batch = copy(self)
+            batch.source = replace(self.source, relation=cut(self.source, self.line_column()))
+            batch._key_sums = [
+                replace(a, joins=[replace(j, table=cut(j.table, Name("line"))) for j in a.joins])
+                for a in self._key_sums
+            ]
+            batches.append(batch)
+        return batches or [self]
+
+    def _cuts(self) -> list[Callable[[object, object], Sql]]:
+        """Each narrows a table, by one of its columns, to a run of lines. Few rows need none."""
+        engine, size = self.engine, self.engine.batch_rows
+        if not size or self.rows <= size:
+            return []
+        ends = engine.sql("SELECT min({0}), max({0}) FROM {1}", self.line(), self.source)
+        [(first, last)] = engine.rows(ends)
+        query = "(SELECT * FROM {2} WHERE {3} >= {0} AND {3} < {1})"
+        return [partial(engine.sql, query, i, i + size) for i in range(first, last + 1, size)]
 
     def keys_summed(self, keyed: Keyed, sums: Name) -> None:
         term = self.weights.model.terms_of(WordTerm).get(-1 if keyed.term is None else keyed.term)

@@ -119,6 +119,13 @@ def test_a_rows_contributions_add_up_to_its_score(db, trained):
     assert one.row == 22
 
 
+def test_batches_change_no_result(db, trained, monkeypatch):
+    expected = rows_of(db)
+    monkeypatch.setattr(db.engine, "batch_rows", db.engine.batch_rows and 8)
+    db.classify("test", model="latest", reasons=2)
+    assert rows_of(db) == [pytest.approx(row, abs=1e-9) for row in expected]
+
+
 def test_exported_sql_gives_the_same_predictions(db, trained):
     expected, sql = rows_of(db), db.export("test")
     assert "bayesdb_value_counts" not in sql
