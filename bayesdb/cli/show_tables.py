@@ -64,9 +64,12 @@ def rows_lines(rows: Rows) -> Iterator[str]:
         return shortened(safe(value), _CELL_WIDTH) if for_eyes else str(value)
 
     lines = [rows.columns, *([cell(value) for value in row] for row in rows)]
-    shown = _fitting(lines) if for_eyes else range(len(rows.columns))
+    shown: Sequence[int] = range(len(rows.columns))
+    if for_eyes:
+        shown = _fitting(lines)
+        lines = [[line[i] for i in shown] for line in lines]
     left = {n for n, i in enumerate(shown) if not any(isinstance(r[i], Number) for r in rows)}
-    yield from headed(grid([[line[i] for i in shown] for line in lines], left))
+    yield from headed(grid(lines, left))
     if hidden := [name for i, name in enumerate(rows.columns) if i not in shown]:
         yield from paragraph(f"(no room for {names(hidden)}; SELECT fewer columns, or use a pipe)")
     if not rows.complete:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Name, Sql
+from bayesdb.engines.sql import ROW, Name, Row, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.model.definition import Label
@@ -145,9 +145,10 @@ def _threshold(given: str | Mapping[object, float]) -> tuple[str, float]:
 
 
 def _cost_rows(engine: Engine, given: GivenCosts) -> CostRows:
+    rows: Sequence[Row]
     if isinstance(given, list):
-        return given
-    if isinstance(given, Mapping):
+        rows = given
+    elif isinstance(given, Mapping):
         rows = [(*pair, cost) for pair, cost in given.items()]
     else:
         from bayesdb.files.loading import stage

@@ -8,9 +8,8 @@ from bayesdb.engines.writer import Writer
 from bayesdb.scoring.addends import Addend, looked_up, pick, sums_query
 from bayesdb.scoring.contributions import Contributions, Single
 from bayesdb.scoring.decisions import choose
+from bayesdb.scoring.scores import MOST_JOINS
 from bayesdb.scoring.table_scores import TableScores
-
-_TERMS_AT_ONCE = 40
 
 
 def strongest_reasons(scores: TableScores, decided: Sql, count: int) -> Name | None:
@@ -19,7 +18,7 @@ def strongest_reasons(scores: TableScores, decided: Sql, count: int) -> Name | N
     table = engine.scratch("decided", decided)
     margins = [
         _strongest_singles(scores, contributions, singles, table, count)
-        for singles in chunks(contributions.singles(), _TERMS_AT_ONCE)
+        for singles in chunks(contributions.singles(), MOST_JOINS)
     ]
     margin = _margin(engine, contributions.amounts())
     margins += [

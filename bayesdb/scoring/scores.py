@@ -21,7 +21,7 @@ from bayesdb.scoring.categories import category_addend
 from bayesdb.scoring.curves import Number, curves_addend
 from bayesdb.scoring.weights import Weights
 
-_MOST_JOINS = 40
+MOST_JOINS = 40
 _NUMBERS_AT_ONCE = 100
 
 
@@ -105,8 +105,8 @@ class Scores(ABC):
         """The relation of sql/scoring/probabilities.sql. At least one column is carried."""
         engine, weights = self.engine, self.weights
         joined = list(self.categories().values())
-        if len(joined) > _MOST_JOINS:
-            joined = [self._sum_ahead(chunk) for chunk in chunks(joined, _MOST_JOINS)]
+        if len(joined) > MOST_JOINS:
+            joined = [self._sum_ahead(chunk) for chunk in chunks(joined, MOST_JOINS)]
         curves = [
             curves_addend(engine, chunk) for chunk in chunks(self.numbers(), _NUMBERS_AT_ONCE)
         ]

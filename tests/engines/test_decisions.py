@@ -37,6 +37,12 @@ def test_an_untidy_cost_file_counts_and_an_empty_one_is_refused(db, tmp_path, be
         db.classify("test", cost=costs)
 
 
+def test_costs_given_as_rows_are_checked_too(db):
+    db.load(DATA)
+    with pytest.raises(DataError, match="and a number"):
+        db.classify("test", cost=[("no", "yes", math.nan)])
+
+
 def test_a_threshold_moves_the_line(db):
     db.load(DATA)
     db.classify("test", threshold="NO=0.25")
