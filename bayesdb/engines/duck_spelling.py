@@ -25,6 +25,7 @@ class DuckSpelling(Spelling):
             "ELSE list_filter({0}, lambda word, place: list_position({0}, word) = place) END"
         ),
         "text_bytes": "coalesce(strlen({0}), 0)",
+        "has_match": "regexp_matches({0}, {1})",
         "compose": "nfc_normalize({0})",
     }
 

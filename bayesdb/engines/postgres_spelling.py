@@ -22,6 +22,7 @@ class PostgresSpelling(Spelling):
         "as_text": '(CAST({0} AS TEXT) COLLATE "C")',
         "lower": '(lower({0} COLLATE "und-x-icu") COLLATE "C")',
         "trim": "btrim({0}, {1})",
+        "has_match": "({0} ~ {1})",
         "text_type": "TEXT",
         "try_cast": "CAST({0} AS {1})",  # here a value that does not fit is an error
         "try_double": f"CASE WHEN {{0}} ~ {_NUMBER} THEN CAST({{0}} AS DOUBLE PRECISION) END",

@@ -1,10 +1,11 @@
 """Spark SQL."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from bayesdb.engines.spelling import Spelling
+from bayesdb.engines.sql import Sql
 
 _NUMBER = r"'^\\s*[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?\\s*$'"
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|`(?:[^`]|``)*`", re.DOTALL)
@@ -58,6 +59,9 @@ class SparkSpelling(Spelling):
         "element": "element_at({0}, {1})",
     }
     joins_per_step = 6  # Java never compiles a method of over 8,000 bytes to machine code
+
+    def stacked(self, cells: Sequence[object]) -> Sql:
+        return self.format("LATERAL VIEW posexplode(array({})) AS place, cell", cells)
 
     def identifier(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"

@@ -40,6 +40,7 @@ class Spelling:
         "lower": "lower({0})",
         "trim": "trim({0}, {1})",
         "compose": "normalize({0}, NFC)",
+        "has_match": "regexp_like({0}, {1})",
         "replace_all": "regexp_replace({0}, {1}, {2}, 'g')",
         "keep_group": "regexp_replace({0}, {1}, '\\1')",
         "timestamp": "TIMESTAMP {0}",
@@ -138,6 +139,10 @@ class Spelling:
     def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
         values = Sql(",\n    ".join(f"({self.quote(row)})" for row in rows))
         return self.format("(SELECT * FROM (VALUES {}) AS given({}))", values, [*map(Name, names)])
+
+    def stacked(self, cells: Sequence[object]) -> Sql | None:
+        """A join that gives each cell as a row (place, cell), if that beats GROUPING SETS."""
+        return None
 
     def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:
         """How many of the cuts a number has reached, by halving."""

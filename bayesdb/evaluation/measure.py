@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.engines.sql import Column, Name, Row, Source, Sql
 from bayesdb.evaluation.metrics import Evaluation
+from bayesdb.evaluation.roc import Ranking, roc_areas
 from bayesdb.model.attributes import Kind, Matching, read_column
 from bayesdb.model.definition import MOST_CLASSES
 from bayesdb.model.values import (
@@ -20,20 +22,12 @@ from bayesdb.model.values import (
 from bayesdb.scoring.addends import pick
 from bayesdb.scoring.layout import Layout
 
-_MOST_SORTED_ROWS = 100_000
-_AUC_TOLERANCE = 1e-4
-_STEPS_PER_LOG_ODDS = (512, 16_384)  # the finer ones only if the coarse leave too much in doubt
-
 
 def measure_results(
     engine: Engine, source: Source, layout: Layout, exact: bool = False
 ) -> Evaluation:
-    """Unless `exact`, the ROC AUC of many rows comes from a histogram, within _AUC_TOLERANCE.
-
-    Sorting each class's probabilities would take a quarter of the time of a whole run.
-    """
-    comparison = Comparison.of_results(engine, source, layout)
-    return comparison.measure(layout.probabilities, layout.p_actual, exact)
+    """Unless `exact`, the ROC AUC of many rows is a close one; see `roc_areas`."""
+    return Comparison.of_results(engine, source, layout).measure(exact)
 
 
 def measure_columns(
@@ -51,9 +45,7 @@ def measure_columns(
     names = {class_name(class_name(name, actual.family), predicted.family) for name, *_ in found}
     classes = sorted(names, key=float if numeric else str)
     matching = Matching(*found[0][1:]) if found else Matching()
-    return Comparison(engine, source, actual, predicted, classes, matching).measure(
-        {}, None, exact=True
-    )
+    return Comparison(engine, source, actual, predicted, classes, matching).measure()
 
 
 class Comparison:
@@ -65,17 +57,15 @@ class Comparison:
         predicted: Column,
         classes: Sequence[str],
         matching: Matching,
+        probabilities: Mapping[str, str] | None = None,
+        p_actual: str | None = None,
     ) -> None:
         engine.activity = "Comparing with the labels"
-        self._engine, self._source, self._actual = engine, source, actual
-        query = engine.render(
-            "evaluation/confusion",
-            source=source,
-            actual=read_column(engine, actual, Kind.CATEGORY) if actual else "",
-            predicted=read_column(engine, predicted, Kind.CATEGORY),
-        )
-        cells = engine.rows(engine.sql("{}\nLIMIT {}", query, 4 * MOST_CLASSES**2))
-        spellings = sorted({text for cell in cells for text in cell[:2] if text})
+        self._engine, self._source, self._predicted = engine, source, predicted
+        self._actual, self._p_actual = actual, p_actual
+        self._chances = {c: Name(name, "source") for c, name in (probabilities or {}).items()}
+        self._cells = self._count({name: name for name in classes})
+        spellings = sorted({text for cell in self._cells for text in cell[:2] if text})
         check_class_count(len(spellings), source.title)
         matched = match_classes(engine, spellings, classes, matching) | {"": ""}
         if actual:
@@ -85,100 +75,99 @@ class Comparison:
             }
         self._labels = list(dict.fromkeys([*classes, *filter(None, matched.values())]))
         self._matched = matched
-        self._cells: Counter[tuple[str, str]] = Counter()
-        for truth, guess, count in cells:
-            self._cells[matched[truth], matched[guess]] += count
+        if any(
+            matched[text] != text and matched[text] in self._chances for text, *_ in self._cells
+        ):
+            self._cells = self._count(matched)
 
     @classmethod
     def of_results(cls, engine: Engine, source: Source, layout: Layout) -> "Comparison":
-        actual = source.require(layout.actual, "--actual") if layout.actual else None
-        predicted = source.require(layout.predicted, "--predicted")
-        classes = list(dict.fromkeys([*layout.label.classes, *layout.probabilities]))
-        return cls(engine, source, actual, predicted, classes, layout.label.matching)
+        return cls(
+            engine,
+            source,
+            source.require(layout.actual, "--actual") if layout.actual else None,
+            source.require(layout.predicted, "--predicted"),
+            list(dict.fromkeys([*layout.label.classes, *layout.probabilities])),
+            layout.label.matching,
+            layout.probabilities,
+            layout.p_actual,
+        )
 
     def judged(self, guess: Column) -> Sql:
         """The relation of sql/evaluation/judged.sql."""
-        query = self._with_classes("evaluation/judged", guess=label_text(self._engine, guess))
-        return self._engine.sql("({})", query)
+        engine, position = self._engine, {name: k for k, name in enumerate(self._labels)}
+        classes = [(text, position[name]) for text, name in self._matched.items() if name]
+        return engine.subquery(
+            "evaluation/judged",
+            source=self._source,
+            classes=engine.literal_rows(["spelling", "class"], classes),
+            actual=self._actual_text(),
+            guess=label_text(engine, guess),
+        )
 
-    def measure(
-        self, probabilities: Mapping[str, str], p_actual: str | None, exact: bool
-    ) -> Evaluation:
-        labels, cells = self._labels, self._cells
+    def measure(self, exact: bool = True) -> Evaluation:
+        labels, surprise = self._labels, 0.0
+        cells: Counter[tuple[str, str]] = Counter()
         sizes: Counter[str] = Counter()
         guesses: Counter[str] = Counter()
-        for (truth, guess), count in cells.items():
-            sizes[truth] += count
-            guesses[guess] += count
-        sizes.pop("", None)
-        columns = {
-            k: Name(probabilities[c], "source") for k, c in enumerate(labels) if c in probabilities
-        }
+        for actual, predicted, rows, cell_surprise in self._cells:
+            truth, guess = self._matched[actual], self._matched[predicted]
+            cells[truth, guess] += rows
+            guesses[guess] += rows
+            if truth:
+                sizes[truth] += rows
+                surprise += cell_surprise
+        has_chances = self._chances or self._p_actual
         return Evaluation(
             rows=cells.total(),
             labels=labels,
             confusion_matrix=[[cells[a, p] for p in labels] for a in labels] if sizes else None,
             undecided=[cells[name, ""] for name in labels],
             predicted_counts={name: guesses[name] for name in labels},
-            log_loss=self._log_loss(columns, p_actual) if sizes else None,
-            roc_auc=self._roc_auc(columns, [sizes[name] for name in labels], exact),
+            log_loss=surprise / sizes.total() if sizes and has_chances else None,
+            roc_auc=self._roc_auc(sizes, exact) if len(sizes) > 1 and self._chances else None,
         )
 
-    def _with_classes(self, template: str, **values: object) -> Sql:
-        assert self._actual
-        position = {name: k for k, name in enumerate(self._labels)}
-        classes = [(text, position[name]) for text, name in self._matched.items() if name]
-        return self._engine.render(
-            template,
+    def _count(self, classes: Mapping[str, str]) -> list[Row]:
+        """The rows of sql/evaluation/confusion.sql, if these are the classes that labels spell."""
+        engine, actual = self._engine, self._actual
+        chance: object = self._p_actual and Name(self._p_actual, "source")
+        chances = {text: self._chances[c] for text, c in classes.items() if c in self._chances}
+        if actual and chances and not chance:
+            chance = pick(engine, self._actual_text(), chances)
+        query = engine.render(
+            "evaluation/confusion",
             source=self._source,
-            classes=self._engine.literal_rows(["spelling", "class"], classes),
-            actual=label_text(self._engine, self._actual),
-            **values,
+            actual=read_column(engine, actual, Kind.CATEGORY) if actual else "",
+            predicted=read_column(engine, self._predicted, Kind.CATEGORY),
+            chance=chance,
         )
+        return sorted(engine.rows(engine.sql("{}\nLIMIT {}", query, 4 * MOST_CLASSES**2)))
 
-    def _log_loss(self, columns: Mapping[int, Name], p_actual: str | None) -> float | None:
-        if not (p_actual or columns):
-            return None
-        engine = self._engine
-        chance = (
-            Name(p_actual, "source") if p_actual else pick(engine, Sql("actual.class"), columns)
-        )
-        query = self._with_classes("evaluation/log_loss", chance=chance)
-        return float(engine.value(query)) + 0.0  # never -0.0
+    def _actual_text(self) -> Sql:
+        assert self._actual
+        return label_text(self._engine, self._actual)
 
-    def _spellings(self, name: str) -> list[str]:
-        return [text for text, meant in self._matched.items() if meant == name]
+    def _is_spelling_of(self, name: str) -> Sql:
+        spellings = [text for text, meant in self._matched.items() if meant == name]
+        return self._engine.sql("{} IN ({})", self._actual_text(), spellings)
 
-    def _roc_auc(
-        self, columns: Mapping[int, Name], sizes: Sequence[int], exact: bool
-    ) -> float | None:
-        rows = sum(sizes)
-        present = [k for k, size in enumerate(sizes) if 0 < size < rows]
-        if not (columns and present and self._actual):
-            return None
-        if len(sizes) == 2:  # the other class has the same curve
-            present = [1]
-        areas = dict.fromkeys(present, 0.5)  # as for a class whose probability is always 0
-        ranked = [
-            (k, self._engine.sql("coalesce({}, 0)", columns[k]), self._spellings(self._labels[k]))
-            for k in present
-            if k in columns
-        ]
-        histograms = () if exact or rows <= _MOST_SORTED_ROWS else _STEPS_PER_LOG_ODDS
-        for fineness in (*histograms, None) if ranked else ():
-            query = self._engine.render(
-                "evaluation/roc_areas",
-                source=self._source,
-                actual=label_text(self._engine, self._actual),
-                blanks=self._spellings(""),
-                classes=ranked,
-                fineness=fineness,
+    def _roc_auc(self, sizes: Counter[str], exact: bool) -> float:
+        engine, source = self._engine, self._source
+        # Of two classes, the other has the same curve.
+        names = self._labels[1:] if len(self._labels) == 2 else [*filter(sizes.get, self._labels)]
+        rankings = [
+            Ranking(
+                engine.sql("coalesce({}, 0)", self._chances[name]),
+                engine.sql("CASE WHEN {} THEN 1 ELSE 0 END", self._is_spelling_of(name)),
+                sizes[name],
             )
-            worst_error = 0.0
-            for k, won, level in self._engine.rows(query):
-                pairs = sizes[k] * (rows - sizes[k])
-                areas[k] = won / pairs
-                worst_error += level / pairs / 2 / len(areas)
-            if worst_error <= _AUC_TOLERANCE:
-                break
-        return fmean(areas.values())
+            for name in names
+            if name in self._chances
+        ]
+        if not all(self._matched[text] for text, *_ in self._cells):
+            query = "(SELECT * FROM {} WHERE NOT {})"
+            source = replace(source, relation=engine.sql(query, source, self._is_spelling_of("")))
+        areas = roc_areas(engine, source, sizes.total(), rankings, exact) if rankings else []
+        # A class without a column has the probability 0 in every row.
+        return fmean([*areas, *[0.5] * (len(names) - len(areas))])

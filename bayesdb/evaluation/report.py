@@ -34,7 +34,7 @@ def write_report(engine: Engine, source: Source | None, output: str | PathLike[s
     source, run = ResultStore(engine).open(source)
     layout = run.written.layout
     comparison = Comparison.of_results(engine, source, layout)
-    evaluation = comparison.measure(layout.probabilities, layout.p_actual, exact=False)
+    evaluation = comparison.measure(exact=False)
     page = {"run": run, "label": layout.label.column, "result": evaluation, "plots": None}
     page |= _about_model(engine, source, run)
     if evaluation.confusion_matrix:

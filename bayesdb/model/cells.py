@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from bayesdb.engines.base import chunks
-from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.model.terms import CategoryTerm, CellTerm, Term
 
@@ -23,7 +24,7 @@ class CellKeys:
         self._engine = engine
         self._terms = {i: term for i in chosen if isinstance(term := terms[i], CellTerm)}
         axes = dict.fromkeys(axis for term in self._terms.values() for axis in term.axes)
-        self._axes = {axis: Name(f"code{j}") for j, axis in enumerate(axes)}
+        self._axes = {axis: Name(f"bayesdb_code{j}") for j, axis in enumerate(axes)}
         places = {term.name: i for i, term in enumerate(terms) if isinstance(term, CategoryTerm)}
         self._categories = {a: places[a.attribute.name] for a in axes if a.attribute.discrete}
         self._codes = self._value_codes(spellings) if self._categories else None
@@ -35,9 +36,20 @@ class CellKeys:
         return [cls(engine, terms, chunk, spellings) for chunk in chunks(chosen, _TERMS_AT_ONCE)]
 
     def relation(self, source: Source, carried: Mapping[str, Sql]) -> Sql:
+        """A row for each key of each row: the carried columns and `value`."""
+        return self._query(source, carried, [])
+
+    def beside(self, source: Source, columns: Sequence[Column]) -> tuple[Source, dict[int, Name]]:
+        """The source with only some of its columns and one for each term's key, and their names."""
+        names = {i: Name(f"bayesdb_cell{i}") for i in self._terms}
+        carried = {column.name: self._engine.sql("source.{}", column) for column in columns}
+        query = self._query(source, carried, list(names.values()))
+        return replace(source, relation=query, joined=None), names
+
+    def _query(self, source: Source, carried: Mapping[str, Sql], named: Sequence[Name]) -> Sql:
         engine = self._engine
         attributes = dict.fromkeys(axis.attribute for axis in self._axes)
-        names = {attribute: Name(f"input{j}") for j, attribute in enumerate(attributes)}
+        names = {attribute: Name(f"bayesdb_input{j}") for j, attribute in enumerate(attributes)}
         inputs = {name: attribute.read(engine, source) for attribute, name in names.items()}
         codes, joins = [], []
         for axis, column in self._axes.items():
@@ -60,6 +72,7 @@ class CellKeys:
             inputs=inputs,
             codes=codes,
             joins=joins,
+            named=named,
             keys=[self._key(i, term) for i, term in self._terms.items()],
         )
 

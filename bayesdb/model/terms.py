@@ -10,6 +10,9 @@ from bayesdb.engines.writer import Writer
 from bayesdb.model.attributes import Attribute
 from bayesdb.model.tokens import Tokens
 
+START, END = "<start>", "<end>"
+"""The words that stand for the edges of a text."""
+
 
 class Form(StrEnum):
     """The formulas that turn counts into log weights; see sql/scoring/weights.sql."""
@@ -80,7 +83,7 @@ class WordTerm:
         """A relation with a row for each key of each text: the carried columns and `value`."""
         words = self.tokens.words(engine, self.attribute.read(engine, source))
         if self.edges:
-            words = engine.phrase("array_between", words, "<start>", "<end>")
+            words = engine.phrase("array_between", words, START, END)
         return engine.subquery(
             "model/word_keys",
             source=source,

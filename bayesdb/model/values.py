@@ -26,18 +26,36 @@ def count_values(
     weight: Sql | None = None,
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
-    groups = [(Name(name), value) for name, value in (by or {}).items()]
+    return engine.summary("values", *counting_queries(engine, source, values, by, weight))
 
-    def scans(columns: Sequence[tuple[int, Sql]]) -> list[Sql]:
-        return [
-            engine.render(
-                "model/count_values", source=source, values=part, by=groups, weight=weight
-            )
-            for part in chunks(columns, ceil(len(columns) / engine.spelling.grouping_scans))
-        ]
 
-    statements = chunks(list(values.items()), _COLUMNS_AT_ONCE * engine.spelling.grouping_scans)
-    return engine.summary("values", *(engine.union(scans(columns)) for columns in statements))
+def counting_queries(
+    engine: Writer,
+    source: Source,
+    values: Mapping[int, Sql],
+    by: Mapping[str, Sql] | None = None,
+    weight: Sql | None = None,
+    of_one_type: bool = False,
+) -> list[Sql]:
+    """The rows of `count_values`, in as many statements as so many columns need."""
+    spelling, groups = engine.spelling, [(Name(name), value) for name, value in (by or {}).items()]
+
+    def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:
+        names = [Name(f"v{term}") for term, _ in columns]
+        cells = [name if of_one_type else engine.phrase("as_text", name) for name in names]
+        return engine.render(
+            "model/count_values",
+            source=source,
+            values=columns,
+            stacked=spelling.stacked(cells),
+            by=groups,
+            weight=weight,
+        )
+
+    return [
+        engine.union([*map(scan, chunks(columns, ceil(len(columns) / spelling.grouping_scans)))])
+        for columns in chunks(list(values.items()), _COLUMNS_AT_ONCE * spelling.grouping_scans)
+    ]
 
 
 def merge_spellings(
@@ -47,7 +65,7 @@ def merge_spellings(
 
     It has a row for each spelling in `counted`; `shown` is the commonest spelling of that value.
     """
-    tidy = Sql("tidy")
+    value, tidy = Sql("value"), Sql("tidy")
     return engine.summary(
         "spellings",
         engine.render(
@@ -55,9 +73,9 @@ def merge_spellings(
             counted=counted,
             case_sensitive=case_sensitive,
             matching=matching,
-            tidy=_tidy(engine, Sql("value")),
+            tidy=_unless_plain(engine, value, value, _tidy(engine, value)),
             short=_without_zeros(engine, tidy),
-            key=_fold(engine, tidy, Sql("keep_case"), Sql("keep_zeros")),
+            key=_fold(engine, tidy, tidy, Sql("keep_case"), Sql("keep_zeros")),
         ),
     )
 
@@ -74,8 +92,8 @@ def matching_rows(engine: Writer, model: Model) -> Sql:
 def value_key(engine: Writer, text: Sql, matching: Matching | None = None) -> Sql:
     """What all spellings of a value share. Without `matching`, columns of its names say how."""
     if matching is None:
-        return _fold(engine, _tidy(engine, text), Sql("keep_case"), Sql("keep_zeros"))
-    return _fold(engine, _tidy(engine, text), matching.keep_case, matching.keep_zeros)
+        return _fold(engine, text, _tidy(engine, text), Sql("keep_case"), Sql("keep_zeros"))
+    return _fold(engine, text, _tidy(engine, text), matching.keep_case, matching.keep_zeros)
 
 
 def match_classes(
@@ -109,6 +127,12 @@ def class_name(spelling: str, family: Family) -> str:
     return spelling.removesuffix(".0") if family == Family.FLOAT else spelling
 
 
+def _unless_plain(engine: Writer, text: Sql, plain: Sql, other: Sql) -> Sql:
+    """Most values are ASCII with no point or outer space. Seeing so is quicker than tidying."""
+    is_odd = engine.phrase("has_match", text, "[^ -~]|[.]|^ | $")
+    return engine.sql("CASE WHEN {} THEN {} ELSE {} END", is_odd, other, plain)
+
+
 def _tidy(engine: Writer, text: Sql) -> Sql:
     """Without surrounding spaces, accents composed, and 1.0 as 1."""
     trimmed = engine.phrase("compose", engine.phrase("trim", text, SPACES))
@@ -119,9 +143,10 @@ def _without_zeros(engine: Writer, text: Sql) -> Sql:
     return engine.phrase("keep_group", text, r"^(-?[0-9]+\.[0-9]*[1-9])0+$")
 
 
-def _fold(engine: Writer, tidy: Sql, keep_case: Sql | bool, keep_zeros: Sql | bool) -> Sql:
-    short = engine.sql(
-        "CASE WHEN {} THEN {} ELSE {} END", keep_zeros, tidy, _without_zeros(engine, tidy)
-    )
-    lower = engine.phrase("lower", short)
-    return engine.sql("CASE WHEN {} THEN {} ELSE {} END", keep_case, short, lower)
+def _fold(
+    engine: Writer, text: Sql, tidy: Sql, keep_case: Sql | bool, keep_zeros: Sql | bool
+) -> Sql:
+    choice = "CASE WHEN {} THEN {} ELSE {} END"
+    short = engine.sql(choice, keep_zeros, tidy, _without_zeros(engine, tidy))
+    short = _unless_plain(engine, text, text, short)
+    return engine.sql(choice, keep_case, short, engine.phrase("lower", short))

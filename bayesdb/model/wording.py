@@ -6,14 +6,23 @@ from collections.abc import Iterator
 from itertools import product
 
 from bayesdb.model.attributes import Attribute
-from bayesdb.model.terms import Axis, CategoryTerm, CellTerm, JointTerm, Term, WordTerm
+from bayesdb.model.terms import END, START, Axis, CategoryTerm, CellTerm, JointTerm, Term, WordTerm
 from bayesdb.model.tokens import UNSPACED
+
+EDGES = f"^{START} ?| ?{END}$"
+VERBS = {
+    (False, False): "has",
+    (True, False): "starts with",
+    (False, True): "ends with",
+    (True, True): "is",
+}
+"""By whether a run of words is at the start and at the end of its text."""
 
 
 def key_frame(term: Term) -> tuple[str, str]:
-    """What stands before and after a value, a word or a number."""
+    """What stands before and after a value, a number, or a verb and its words."""
     if isinstance(term, WordTerm):
-        return f'{term.attribute.name} has "', '…"' if term.stem else '"'
+        return f"{term.attribute.name} ", '…"' if term.stem else '"'
     if isinstance(term, JointTerm):
         names = [scale.attribute.name for scale in term.scales]
         more = f" and {len(names) - 3} more" if names[4:] else ""
@@ -24,8 +33,9 @@ def key_frame(term: Term) -> tuple[str, str]:
 
 def describe_key(term: CategoryTerm | WordTerm, value: str) -> str:
     if isinstance(term, WordTerm):
-        unspaced = re.fullmatch(f"[{UNSPACED} ]+", value)
-        return (value.replace(" ", "") if unspaced else value).join(key_frame(term))
+        verb, words = VERBS[value.startswith(START), value.endswith(END)], re.sub(EDGES, "", value)
+        words = words.replace(" ", "") if re.fullmatch(f"[{UNSPACED} ]+", words) else words
+        return f'{verb} "{words}'.join(key_frame(term))
     return _describe_value(term.attribute, value)
 
 

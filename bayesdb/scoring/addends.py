@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
@@ -13,6 +14,10 @@ class Join:
     table: Name | Sql
     alias: Name
     condition: Sql
+
+
+Step = tuple[Mapping[Name, Sql], Sequence[Join]]
+"""Values by name, and the joins that they need."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +34,17 @@ def looked_up(
     engine: Writer,
     table: Name | Sql,
     alias: str,
-    on: tuple[str, Sql],
+    keys: Mapping[str, Sql],
     channels: Mapping[str, str],
     always_matches: bool = True,
 ) -> Addend:
-    """The row of a table whose column `on[0]` is the row's `on[1]`. `channels` maps to columns."""
-    key = Name(f"bayesdb_key_{alias}")
-    join = Join(table, Name(alias), engine.sql("{} = source.{}", Name(on[0], alias), key))
+    """The row of a table whose columns hold the row's `keys`. `channels` maps to its columns."""
+    names = {column: Name(f"bayesdb_{alias}_{column}") for column in keys}
+    tests = [engine.sql("{} = source.{}", Name(c, alias), name).text for c, name in names.items()]
     pattern = "{}" if always_matches else "coalesce({}, 0)"
     parts = {c: engine.sql(pattern, Name(column, alias)) for c, column in channels.items()}
-    return Addend(parts, [join], [{key: on[1]}])
+    join = Join(table, Name(alias), Sql(" AND ".join(tests)))
+    return Addend(parts, [join], [{names[column]: key for column, key in keys.items()}])
 
 
 def summands(addends: Sequence[Addend], channel: str) -> list[object]:
@@ -61,17 +67,10 @@ def sums_query(
     for addend in addends:
         for step, inputs in zip(steps, addend.steps, strict=False):
             step.update(inputs)
-    staged: list[tuple[Mapping[Name, Sql], Sequence[Join]]] = [
-        (inputs, ()) for inputs in (steps[0], *filter(None, steps[1:]))
-    ]
-    if (size := engine.spelling.joins_per_step) and channels and len(addends) > size:
-        joined = chunks([addend for addend in addends if addend.joins], size)
-        addends = [addend for addend in addends if not addend.joins]
-        for number, group in enumerate(joined):
-            names = {channel: Name(f"bayesdb_sum{number}_{channel}") for channel in channels}
-            totals = {names[c]: engine.spelling.total(summands(group, c)) for c in channels}
-            staged.append((totals, [join for addend in group for join in addend.joins]))
-            addends.append(Addend(names))
+    staged: list[Step] = [(inputs, ()) for inputs in (steps[0], *filter(None, steps[1:]))]
+    if (size := engine.spelling.joins_per_step) and channels:
+        subtotals, addends = _subtotals(engine, addends, channels, size)
+        staged += subtotals
     return engine.render(
         "scoring/sums",
         source=source,
@@ -83,5 +82,19 @@ def sums_query(
     )
 
 
-def pick(engine: Writer, class_position: object, choices: Mapping[int, object]) -> Sql:
-    return engine.render("scoring/pick", **{"class": class_position}, choices=choices)
+def _subtotals(
+    engine: Writer, addends: Sequence[Addend], channels: Sequence[str], size: int
+) -> tuple[list[Step], list[Addend]]:
+    """Steps that each add up so many look-ups, and what is then left to add."""
+    steps: list[Step] = []
+    left = [addend for addend in addends if not addend.joins]
+    for number, group in enumerate(chunks([addend for addend in addends if addend.joins], size)):
+        names = {channel: Name(f"bayesdb_sum{number}_{channel}") for channel in channels}
+        totals = {names[c]: engine.spelling.total(summands(group, c)) for c in channels}
+        steps.append((totals, [join for addend in group for join in addend.joins]))
+        left.append(Addend(names))
+    return steps, left
+
+
+def pick(engine: Writer, key: object, choices: Mapping[Any, object]) -> Sql:
+    return engine.render("scoring/pick", key=key, choices=choices)

@@ -1,6 +1,9 @@
 """Matching the category values of the rows to score with those of training."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from bayesdb.engines.sql import Family, Name, Source, Sql
 from bayesdb.engines.writer import Writer
@@ -30,33 +33,68 @@ def match_categories(
 def category_findings(survey: Survey, model: Model, matched: Name) -> Iterator[Finding]:
     engine, terms, rows = survey.engine, model.terms_of(CategoryTerm), survey.rows
     found = engine.rows(engine.render("scoring/survey_values", matched=matched))
-    for i, missing, unseen, example, respelt in sorted(found):
+    for i, spellings, missing, unseen, example, respelt in sorted(found):
         attribute = terms[i].attribute
         if attribute.kind == Kind.CATEGORY:  # a month that training lacks is no surprise
             respelt = respelt if attribute.find(survey.source).family == Family.TEXT else None
-            yield Finding(attribute, rows, missing, rows - missing, unseen, example, respelt)
+            yield Finding(
+                attribute, rows, missing, rows - missing, unseen, example, respelt, spellings
+            )
+
+
+@dataclass(frozen=True)
+class CategoryKey:
+    """How the rows to score find a category's value among the matched ones."""
+
+    value: Sql
+    type: Sql | None = None
+    """If it is not text. Casting a few matched values is cheaper than casting every cell."""
+
+    @classmethod
+    def of(cls, engine: Writer, attribute: Attribute, source: Source, complete: bool) -> Self:
+        column, value = attribute.find(source), attribute.read(engine, source)
+        if not complete:
+            return cls(engine.sql("coalesce({}, '')", engine.phrase("as_text", value)))
+        if attribute.part or column.family not in (Family.TEXT, Family.FLOAT, Family.OTHER):
+            return cls(value, Sql("INTEGER" if attribute.part else column.type))
+        return cls(value)
 
 
 def category_addend(
-    engine: Writer,
-    i: int,
-    attribute: Attribute,
-    source: Source,
-    matched: Name,
-    channels: Sequence[str],
-    complete: bool,
+    engine: Writer, i: int, key: CategoryKey, matched: Name, channels: Sequence[str]
 ) -> Addend:
-    column, key, key_type = attribute.find(source), attribute.read(engine, source), None
-    if not complete:
-        key = engine.sql("coalesce({}, '')", engine.phrase("as_text", key))
-    elif attribute.part or column.family not in (Family.TEXT, Family.FLOAT, Family.OTHER):
-        # Casting a few keys is cheaper than casting every cell.
-        key_type = Sql("INTEGER" if attribute.part else column.type)
     table = engine.subquery(
         "scoring/term_weights",
         weights=matched,
         term=i,
-        type=key_type,
+        type=key.type,
         channels=[*map(Name, channels)],
     )
-    return looked_up(engine, table, f"t{i}", ("value", key), {c: c for c in channels})
+    return looked_up(engine, table, f"t{i}", {"value": key.value}, {c: c for c in channels})
+
+
+def combined_addend(
+    engine: Writer, keys: Mapping[int, CategoryKey], matched: Name, channels: Sequence[str]
+) -> Addend:
+    """Several categories in one look-up."""
+    names = [*map(Name, channels)]
+    query = engine.render("scoring/combined_weights", matched=matched, terms=keys, channels=names)
+    values = [
+        engine.sql("CAST({0} AS {1}) AS {0}" if key.type else "{0}", Name(f"value{i}"), key.type)
+        for i, key in keys.items()
+    ]
+    table = engine.sql("(SELECT {}, {} FROM {})", values, names, engine.summary("combined", query))
+    on = {f"value{i}": key.value for i, key in keys.items()}
+    return looked_up(engine, table, f"t{min(keys)}", on, {c: c for c in channels})
+
+
+def small_groups(sizes: Mapping[int, int], most: float) -> list[list[int]]:
+    """Terms in few groups, each with at most so many combinations of values, or a single term."""
+    groups: list[list[int]] = []
+    for i in sorted(sizes, key=lambda i: -sizes[i]):
+        fitting = (g for g in groups if math.prod(sizes[j] for j in g) * sizes[i] <= most)
+        if group := next(fitting, None):
+            group.append(i)
+        else:
+            groups.append([i])
+    return groups

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.model.cells import MOST_CELLS
-from bayesdb.model.terms import CategoryTerm, CellTerm, WordTerm
+from bayesdb.model.terms import END, START, CategoryTerm, CellTerm, WordTerm
 from bayesdb.model.tokens import UNSPACED
-from bayesdb.model.wording import cell_phrases, describe_key, key_frame
+from bayesdb.model.wording import EDGES, VERBS, cell_phrases, describe_key, key_frame
 from bayesdb.scoring.addends import Addend, summands, sums_query
 from bayesdb.scoring.curves import curves_addend
 from bayesdb.scoring.table_scores import TableScores
@@ -99,9 +99,14 @@ class Contributions:
             cells=engine.literal_rows(["number", "term", "phrase"], cells or [(0.0, -1, "")]),
             values=engine.literal_rows(["value", "term", "phrase"], values or [("", -1, "")]),
         )
+        words = engine.phrase("replace_all", Sql("parts.value"), EDGES, "")
         wording = engine.render(
             "scoring/wording",
-            spaced=engine.phrase("replace_all", Sql("parts.value"), f"[{UNSPACED} ]", ""),
+            verbs=VERBS,
+            start=START,
+            end=END,
+            words=words,
+            spaced=engine.phrase("replace_all", words, f"[{UNSPACED} ]", ""),
             number=engine.phrase("as_text", Sql("parts.number")),
         )
         return wording, joins

@@ -62,7 +62,7 @@ def _strongest_singles(
         cells = (single.value, single.number, _margin(engine, amounts))
         shown |= zip((names[single.term] for names in columns.values()), cells, strict=True)
     addends: list[Addend] = [single.addend for single in singles]
-    addends.append(looked_up(engine, decided, "decided", ("line", scores.line()), {}))
+    addends.append(looked_up(engine, decided, "decided", {"line": scores.line()}, {}))
     ranked = engine.sql("({})", sums_query(engine, scores.source, [], addends, [], shown))
     chosen: list[Name] = []
     for _ in singles[:count]:

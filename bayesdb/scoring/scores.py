@@ -14,10 +14,10 @@ from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.model.attributes import Attribute
-from bayesdb.model.cells import CellKeys
+from bayesdb.model.cells import MOST_CELLS, CellKeys
 from bayesdb.model.terms import CategoryTerm, CellTerm, GaussianTerm, JointTerm, WordTerm
 from bayesdb.scoring.addends import Addend, looked_up, sums_query
-from bayesdb.scoring.categories import category_addend
+from bayesdb.scoring.categories import CategoryKey, category_addend
 from bayesdb.scoring.curves import Number, curves_addend
 from bayesdb.scoring.weights import Weights
 
@@ -47,10 +47,17 @@ class Scores(ABC):
             Keyed(partial(term.keys, engine), weights.words[i], i, term.scaled)
             for i, term in model.weighed(WordTerm).items()
         ]
-        if weights.cells:
-            cells = CellKeys.in_chunks(engine, model.terms, list(model.weighed(CellTerm)), matched)
-            self.keyed += [Keyed(keys.relation, weights.cells) for keys in cells]
-        self._key_sums = [self._sum_keys(keyed) for keyed in self.keyed]
+        summed, cells = list(self.keyed), list(model.weighed(CellTerm))
+        self._cells = CellKeys.in_chunks(engine, model.terms, cells, matched)
+        self.keyed += [
+            Keyed(keys.relation, table) for keys in self._cells if (table := weights.cells)
+        ]
+        self._joins_cells = self.prefers_joins(len(cells) + len(model.weighed(CategoryTerm)))
+        self._key_sums = [self._sum_keys(k) for k in (summed if self._joins_cells else self.keyed)]
+
+    def prefers_joins(self, terms: int) -> bool:
+        """Whether to give each of so many terms a join, which is slow to plan and fast to run."""
+        return False
 
     @abstractmethod
     def is_complete(self, attribute: Attribute) -> bool:
@@ -64,21 +71,22 @@ class Scores(ABC):
     def by_line(self, sums: Callable[[Source], Sql]) -> Name:
         """Keeps a query that gives one row for each line of the source that it is given."""
 
-    def categories(self) -> dict[int, Addend]:
-        weights = self.weights
+    def category_keys(self) -> dict[int, CategoryKey]:
         return {
-            i: category_addend(
-                self.engine,
-                i,
-                term.attribute,
-                self.source,
-                self.matched,
-                weights.channels,
-                self.is_complete(term.attribute),
-            )
-            for i, term in weights.model.weighed(CategoryTerm).items()
+            i: CategoryKey.of(self.engine, t.attribute, self.source, self.is_complete(t.attribute))
+            for i, t in self.weights.model.weighed(CategoryTerm).items()
+        }
+
+    def categories(self) -> dict[int, Addend]:
+        return {
+            i: category_addend(self.engine, i, key, self.matched, self.weights.channels)
+            for i, key in self.category_keys().items()
             if self.matched
         }
+
+    def category_sums(self) -> list[Addend]:
+        """What `categories` adds up to, perhaps in fewer look-ups."""
+        return list(self.categories().values())
 
     def numbers(self) -> list[Number]:
         return [
@@ -104,7 +112,7 @@ class Scores(ABC):
     def probabilities(self, carried: Sequence[Column]) -> Sql:
         """The relation of sql/scoring/probabilities.sql. At least one column is carried."""
         engine, weights = self.engine, self.weights
-        joined = list(self.categories().values())
+        joined = self.category_sums()
         if len(joined) > MOST_JOINS:
             joined = [self._sum_ahead(chunk) for chunk in chunks(joined, MOST_JOINS)]
         curves = [
@@ -114,9 +122,15 @@ class Scores(ABC):
             curves = [self._sum_ahead([addend]) for addend in curves]
         constants = Addend({}, constants={f"w{k}": c for k, c in weights.constants.items()})
         addends = [constants, *joined, *curves, *self.joints().values(), *self._key_sums]
+        source = self.source
+        if self._joins_cells and weights.cells:
+            [keys] = self._cells
+            columns = dict.fromkeys([*source.columns, *carried, *filter(None, [source.line])])
+            source, names = keys.beside(source, list(columns))
+            addends += [self._cell_addend(i, name, weights.cells) for i, name in names.items()]
         return engine.subquery(
             "scoring/probabilities",
-            sums=sums_query(engine, self.source, carried, addends, weights.channels),
+            sums=sums_query(engine, source, carried, addends, weights.channels),
             carried=carried,
             classes=weights.classes,
             counts_zeros=weights.counts_zeros,
@@ -125,6 +139,13 @@ class Scores(ABC):
 
     def keys_summed(self, keyed: Keyed, sums: Name) -> None:  # noqa: B027 - optional
         """Hears of each table of sql/scoring/sum_keys.sql."""
+
+    def _cell_addend(self, i: int, key: Name, weights: Name) -> Addend:
+        engine, channels = self.engine, {channel: channel for channel in self.weights.channels}
+        query = "(SELECT * FROM {} WHERE value >= {} AND value < {})"
+        table = engine.sql(query, weights, i * MOST_CELLS, (i + 1) * MOST_CELLS)
+        keys = {"value": engine.sql("source.{}", key)}
+        return looked_up(engine, table, f"t{i}", keys, channels, always_matches=False)
 
     def _sum_keys(self, keyed: Keyed) -> Addend:
         line = self.line()
@@ -151,4 +172,4 @@ class Scores(ABC):
     def _joined(self, sums: Name, column: str, prefix: str, always_matches: bool) -> Addend:
         channels = {channel: prefix + channel for channel in self.weights.channels}
         alias = f"s{sums.text.rpartition('_')[2]}"
-        return looked_up(self.engine, sums, alias, (column, self.line()), channels, always_matches)
+        return looked_up(self.engine, sums, alias, {column: self.line()}, channels, always_matches)

@@ -30,6 +30,8 @@ class Finding:
     """One unseen value."""
     respelt: str | None = None
     """One value that matched another spelling in training."""
+    spellings: int | None = None
+    """How many different ones a category has."""
 
     @property
     def coverage(self) -> float:
@@ -52,15 +54,19 @@ class Survey:
     def __init__(self, engine: Engine, model: Model, source: Source) -> None:
         engine.activity = f"Checking {source.title}"
         self.engine, self.source = engine, source
-        self.rows: int = engine.value(engine.sql("SELECT count(*) FROM {}", source))
-        if not self.rows:
-            raise DataError(f"{quoted(source.title)} has no rows. Load some rows to classify.")
         _check_columns(model, source)
         self.present = check_values(engine, source, model.attributes)
         terms = model.terms_of(CategoryTerm)
         values = {i: term.attribute.read(engine, source) for i, term in terms.items()}
         self.counted = count_values(engine, source, values) if values else None
         """The values of the category terms, as `count_values` gives them."""
+        size = engine.sql("SELECT count(*) FROM {}", source)
+        if values:
+            query = "SELECT sum(row_count) FROM {} WHERE term = {}"
+            size = engine.sql(query, self.counted, min(values))
+        self.rows = int(engine.value(size) or 0)
+        if not self.rows:
+            raise DataError(f"{quoted(source.title)} has no rows. Load some rows to classify.")
 
 
 def _check_columns(model: Model, source: Source) -> None:

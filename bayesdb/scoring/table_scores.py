@@ -3,17 +3,27 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.model.attributes import Attribute
 from bayesdb.model.numbering import numbered
 from bayesdb.model.terms import WordTerm
-from bayesdb.scoring.categories import category_findings, match_categories
-from bayesdb.scoring.scores import Keyed, Scores
+from bayesdb.scoring.addends import Addend
+from bayesdb.scoring.categories import (
+    category_findings,
+    combined_addend,
+    match_categories,
+    small_groups,
+)
+from bayesdb.scoring.scores import MOST_JOINS, Keyed, Scores
 from bayesdb.scoring.survey import Finding, Survey
 from bayesdb.scoring.weights import Weights
+
+_MANY_SCORES = 1_000_000  # rows times classes: from here on, a longer plan repays its cost
+_MOST_COMBINATIONS = 3_000
+_MOST_COMBINED_WEIGHTS = 200_000
 
 
 class TableScores(Scores):
@@ -23,6 +33,8 @@ class TableScores(Scores):
         """Scores the surveyed rows, or only a `part` of them."""
         engine, model, matched = survey.engine, weights.model, None
         self.rows = survey.rows
+        self._is_large = self.rows * len(weights.channels) >= _MANY_SCORES
+        self._combined = cache(self._combine)
         self._findings = {
             a.name: Finding(a, self.rows, self.rows - survey.present[a.column])
             for a in model.attributes
@@ -44,6 +56,25 @@ class TableScores(Scores):
 
     def is_complete(self, attribute: Attribute) -> bool:
         return not self._findings[attribute.name].missing
+
+    def prefers_joins(self, terms: int) -> bool:
+        return self._is_large and terms <= MOST_JOINS
+
+    def category_sums(self) -> list[Addend]:
+        return self._combined() if self._is_large else super().category_sums()
+
+    def _combine(self) -> list[Addend]:
+        """Small categories share a look-up of all their combinations."""
+        engine, channels, singles = self.engine, self.weights.channels, self.categories()
+        terms, keys = self.weights.model.terms, self.category_keys()
+        sizes = {i: self._findings[terms[i].name].spellings or self.rows for i in keys}
+        most = min(self.rows / 200, _MOST_COMBINATIONS, _MOST_COMBINED_WEIGHTS / len(channels))
+        return [
+            combined_addend(engine, {i: keys[i] for i in group}, self.matched, channels)
+            if group[1:] and self.matched
+            else singles[group[0]]
+            for group in small_groups(sizes, most)
+        ]
 
     def line_column(self) -> Column:
         self.source, line = numbered(self.engine, self.source)

@@ -42,8 +42,8 @@ class LabelledRows:
         column = self.weight_column
         return read_column(self.engine, column, Kind.NUMBER) if column else None
 
-    def relation(self, seed: int | None = None) -> Source:
-        """The source, with CLASS; given a seed, also with SHUFFLE."""
+    def relation(self, seed: int | None = None, with_class: bool = True) -> Source:
+        """The rows, with CLASS unless that is not wanted; given a seed, also with SHUFFLE."""
         engine, source = self.engine, self.source
         if seed is not None:
             shuffled = engine.subquery(
@@ -55,6 +55,8 @@ class LabelledRows:
                 prime=SHUFFLE_RANGE,
             )
             source = replace(source, relation=shuffled)
+        if not (with_class or self.weight or self.found.unlabelled_rows):
+            return source
         label = read_column(
             engine, source.require(self.found.label.column, "--label"), Kind.CATEGORY
         )
@@ -71,11 +73,8 @@ class LabelledRows:
     def sample(self, values: Sequence[Sql], size: int) -> list[Row]:
         """The values in about `size` rows from all over the source."""
         bound = int(SHUFFLE_RANGE * min(1, size / self.size))
-        return self.engine.rows(
-            self.engine.sql(
-                "SELECT {} FROM {} WHERE {} <= {}", values, self.relation(0), SHUFFLE, bound
-            )
-        )
+        query, rows = "SELECT {} FROM {} WHERE {} <= {}", self.relation(0, with_class=False)
+        return self.engine.rows(self.engine.sql(query, values, rows, SHUFFLE, bound))
 
     def _without_weightless(self, column: Column, fewest_classes: int) -> "LabelledRows":
         engine, labelled = self.engine, replace(self, weight_column=None).relation()

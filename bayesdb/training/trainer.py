@@ -45,7 +45,7 @@ def make_plan(engine: Engine, source: Source, options: TrainingOptions) -> Plan:
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
     attributes = list(_attributes(source, kinds))
-    present = check_values(engine, rows.relation(), attributes)
+    present = check_values(engine, rows.relation(with_class=False), attributes)
     attributes = [
         replace(a, coverage=present.get(a.column, rows.size) / rows.size) for a in attributes
     ]

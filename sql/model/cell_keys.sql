@@ -1,5 +1,6 @@
-{# A row for each cell term and row: the carried columns, and as `value` the term and its cell in
-   one number. It is NULL where an axis has no code for the row. #}
+{# The carried columns, and each row's key in some cell terms: the term and its cell in one number,
+   or NULL where an axis has no code for the row. Keys are `named` columns, or else each is a row
+   of its own, as `value`. #}
 WITH cells AS (
     SELECT
 {% for column, value in carried %}
@@ -11,7 +12,8 @@ WITH cells AS (
     FROM {{ source }} {{ stage() }}
 ),
 coded AS (
-    SELECT
+    SELECT {% if named %}{{ fence() }}{% endif %}
+
 {% for column, _ in carried %}
         cells.{{ name(column) }},
 {% endfor %}
@@ -24,5 +26,13 @@ coded AS (
 {% endfor %}
     {{ stage() }}
 )
-SELECT {% for column, _ in carried %}{{ name(column) }}, {% endfor %}{{ unnest(array(keys)) }} AS value
+SELECT
+{% for column, _ in carried %}
+    {{ name(column) }},
+{% endfor %}
+{% for column in named %}
+    {{ keys[loop.index0] }} AS {{ column }}{{ comma(loop) }}
+{% else %}
+    {{ unnest(array(keys)) }} AS value
+{% endfor %}
 FROM coded

@@ -11,20 +11,26 @@ WITH cells AS (
     FROM {{ source }}
 )
 SELECT
-    CASE
-{% for term, _ in values %}
-        WHEN grouping(v{{ term }}) = 0 THEN {{ term }}
-{% endfor %}
-    END AS term,
+{% if stacked %}
+    CASE place{% for term, _ in values %} WHEN {{ loop.index0 }} THEN {{ term }}{% endfor %} END AS term,
+    coalesce({{ as_text(name("cell")) }}, '') AS value,
+{% else %}
+    CASE{% for term, _ in values %} WHEN grouping(v{{ term }}) = 0 THEN {{ term }}{% endfor %} END AS term,
     coalesce({% for term, _ in values %}{{ as_text(name("v" ~ term)) }}, {% endfor %}'') AS value,
+{% endif %}
 {% for group, _ in by %}
     {{ group }},
 {% endfor %}
     CAST({% if weight %}sum(weight){% else %}count(*){% endif %} AS {{ double_type() }}) AS count,
     count(*) AS row_count
 FROM cells
+{% if stacked %}
+{{ stacked }}
+GROUP BY place, cell{% for group, _ in by %}, {{ group }}{% endfor %}
+{% else %}
 GROUP BY GROUPING SETS (
 {% for term, _ in values %}
     (v{{ term }}{% for group, _ in by %}, {{ group }}{% endfor %}){{ comma(loop) }}
 {% endfor %}
 )
+{% endif %}

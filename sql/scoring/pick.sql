@@ -1,2 +1,2 @@
-{# The choice that belongs to a class. #}
-CASE {{ class }}{% for k, choice in choices.items() %} WHEN {{ k }} THEN {{ choice }}{% endfor %} END
+{# The choice that belongs to a key. #}
+CASE {{ key }}{% for k, choice in choices.items() %} WHEN {{ k }} THEN {{ choice }}{% endfor %} END

@@ -1,7 +1,8 @@
-{# For each category of the rows to score: how many are missing and how many unseen, one unseen
-   value, and one value that training spelt otherwise. #}
+{# For each category of the rows to score: its number of spellings, how many rows are missing and
+   how many unseen, one unseen value, and one value that training spelt otherwise. #}
 SELECT
     term,
+    count(*),
     CAST(sum(CASE WHEN missing THEN row_count ELSE 0 END) AS BIGINT),
     CAST(sum(CASE WHEN shown IS NULL AND NOT missing THEN row_count ELSE 0 END) AS BIGINT),
     min(CASE WHEN shown IS NULL AND NOT missing THEN value END),

@@ -1,6 +1,7 @@
 """From probabilities to decisions and their reasons."""
 
 import math
+from datetime import date
 
 import numpy as np
 import pytest
@@ -97,6 +98,17 @@ def test_reasons_are_the_values_that_favour_the_prediction(db):
     assert reasons == ["age = youth", "student = no", "income = high", None]
 
 
+def test_reasons_say_where_in_a_text_its_words_stand(db):
+    middles = [f"w{i % 7} w{i % 11}" for i in range(100)]
+    rows = [(f"go {m} stop", "a") for m in middles] + [(f"stop {m} go", "b") for m in middles]
+    put(db, "train", "note label", rows)
+    put(db, "test", "note", [("go new stop",)])
+    db.classify("test", text="note", reasons=2)
+    [row], expected = rows_of(db), {'note starts with "go"', 'note ends with "stop"'}
+    assert {row["reason_1"], row["reason_2"]} == expected
+    assert {pointer.description for pointer in db.explain(top=2).pointers["a"]} == expected
+
+
 @pytest.fixture(params=["naive", "auto"])
 def trained(db, request):
     put(db, "train", "x y c note label", mixed(600, 0))
@@ -130,6 +142,25 @@ def test_batches_change_no_result(db, trained, monkeypatch):
     monkeypatch.setattr(db.engine, "batch_rows", db.engine.batch_rows and 8)
     db.classify("test", model="latest", reasons=2)
     assert rows_of(db) == [pytest.approx(row, abs=1e-9) for row in expected]
+
+
+@pytest.mark.parametrize("options", [{"alpha": 0}, {}])
+def test_the_plan_for_many_rows_changes_no_result(db, monkeypatch, options):
+    def table(seed):
+        return [
+            (x, y, c, i % 2 == 0, k == "k1" and i % 3 > 0, date(2024, 1 + i % 2, 1), k)
+            for i, (x, y, c, _, k) in enumerate(mixed(2000, seed))
+        ]
+
+    put(db, "train", "x y c even sign day label", table(0))
+    put(db, "test", "x y c even sign day label", [*table(1), (None, 0.0, "new", *table(1)[0][3:])])
+    db.classify("test", reasons=1, **options)
+    expected, statements = rows_of(db), []
+    monkeypatch.setattr("bayesdb.scoring.table_scores._MANY_SCORES", 0)
+    db.engine.trace = statements.append
+    db.classify("test", model="latest", reasons=1)
+    assert rows_of(db) == [pytest.approx(row, abs=1e-9) for row in expected]
+    assert any("_combined_" in statement for statement in statements)
 
 
 def test_exported_sql_gives_the_same_predictions(db, trained):

@@ -68,6 +68,22 @@ def test_the_roc_auc_of_many_rows_keeps_its_tolerance(db, signal):
     assert db.evaluate().roc_auc == pytest.approx(metrics.roc_auc_score(actual, p), abs=1e-9)
 
 
+def test_metrics_from_a_histogram_follow_respelt_and_missing_labels(db, monkeypatch):
+    monkeypatch.setattr("bayesdb.evaluation.roc._MOST_SORTED_ROWS", 0)
+    rows = noisy_rows(600, 4, seed=1)
+    spellings = [str, str.upper, lambda _: None, str, lambda _: " "]
+    put(db, "train", "c x text label", noisy_rows(200, 4))
+    put(
+        db, "test", "c x text label", [(*r[:3], spellings[i % 5](r[3])) for i, r in enumerate(rows)]
+    )
+    result = db.classify("test", method="naive", text="text")
+    labelled = [i for i in range(600) if i % 5 in (0, 1, 3)]
+    actual, p = [rows[i][3] for i in labelled], np.array(chances(db, result))[labelled]
+    assert result.log_loss == pytest.approx(metrics.log_loss(actual, p), abs=1e-9)
+    expected = metrics.roc_auc_score(actual, p, multi_class="ovr")
+    assert result.roc_auc == pytest.approx(expected, abs=1e-4)
+
+
 def test_undefined_metrics_are_none(db):
     put(db, "train", "x label", [("p", "A"), ("q", "B")] * 2)
     put(db, "test", "x label", [("p", "A")])
