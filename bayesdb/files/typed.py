@@ -1,6 +1,7 @@
 """Reads what has types of its own: Parquet files, and pandas, Polars and Arrow tables."""
 
 import sys
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ def read(reader: Reader, path: Path, origin: str) -> Cells:
 
 def read_frame(reader: Reader, frame: Any) -> Cells:
     engine, origin = reader.engine, type(frame).__name__
-    if (pandas := sys.modules.get("pandas")) and isinstance(frame, pandas.DataFrame):
+    pandas = sys.modules.get("pandas")
+    if is_pandas := pandas and isinstance(frame, pandas.DataFrame):
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index(allow_duplicates=True)  # a named index is data
         # Else a column of Python objects is typed from a thousand of its values.
@@ -35,7 +37,30 @@ def read_frame(reader: Reader, frame: Any) -> Cells:
             "Give a path, or a pandas, Polars or Arrow table with columns of plain types."
         ) from error
     reader.cleanup.callback(engine.driver.unregister, name.text)
-    return _cells(reader, engine.sql("FROM {}", name), origin)
+    cells = _cells(reader, engine.sql("FROM {}", name), origin)
+    if is_pandas and (rounded := _rounded_columns(frame, cells)):
+        frame = frame.copy()
+        for i in rounded:
+            frame.isetitem(i, frame.iloc[:, i].map(str, na_action="ignore"))
+        cells = read_frame(reader, frame)
+        cells.types = [None if i in rounded else own for i, own in enumerate(cells.types)]
+    return cells
+
+
+def _rounded_columns(frame: Any, cells: Cells) -> list[int]:
+    """Those of Python numbers that DuckDB would make doubles, though a double cannot hold one."""
+    return [
+        i
+        for i, (own, read) in enumerate(zip(frame.dtypes, cells.types, strict=True))
+        if own == "object"
+        and read == "DOUBLE"
+        and not all(map(_is_double, frame.iloc[:, i].dropna()))
+    ]
+
+
+def _is_double(number: Any) -> bool:
+    exact = int(number) if isinstance(number, Integral) else number  # NumPy compares as floats
+    return bool(float(number) == exact)
 
 
 def unreadable(origin: str, error: Exception) -> DataError:

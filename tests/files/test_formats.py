@@ -3,7 +3,9 @@
 import io
 import zipfile
 from datetime import date, datetime
+from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -155,6 +157,21 @@ def test_pandas_index_objects_and_categories(files):
     files.load(frame.astype({"c": "category"}).rename_axis("id"))
     assert files.table("train")[-2] == (5000, 1.6, "a")
     assert files.types("train") == ["BIGINT", "DOUBLE", "VARCHAR"]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([2**53 + 1, 0.5, None], [str(2**53 + 1), "0.5", None]),
+        ([np.int64(2**53 + 1), 0.5], [str(2**53 + 1), "0.5"]),
+        ([Decimal("0.12345678901234567890123"), 0.5], ["0.12345678901234567890123", "0.5"]),
+        ([Decimal("0.1"), 0.5], [0.1, 0.5]),
+        ([2**53 + 1, float("nan")], [2**53 + 1, None]),
+    ],
+)
+def test_python_numbers_in_pandas_keep_their_digits(files, values, expected):
+    files.load(pd.DataFrame({"x": pd.Series(values, dtype=object)}).rename_axis("id"))
+    assert [x for _, x in files.table("train")[1:]] == expected
 
 
 def test_parquet_files_of_different_types_lose_nothing(files):
