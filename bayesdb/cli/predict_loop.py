@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 Answer = tuple[str, float]
 
+_MOST_TITLES = 10
+
 
 def answer_lines(predictor: Predictor, encoding: str | None, echo: bool) -> list[Answer]:
     """Answers standard input until it ends. With `echo` they are printed at once, else returned."""
     loop = _Loop(predictor, encoding or "utf-8-sig", echo)
     if not sys.stdin.isatty():
         for lines in _arrivals():
-            loop.answer(lines)
+            loop.answer(loop.below_header(lines))
         return loop.answers
     wanted = "a text" if predictor.reads_text else " ".join(predictor.columns)
     warn(f"Type {wanted} to get its {predictor.model.label.column}. A blank line ends.")
@@ -30,7 +32,7 @@ def answer_lines(predictor: Predictor, encoding: str | None, echo: bool) -> list
         if not (line := sys.stdin.buffer.readline()).strip():
             return loop.answers
         try:
-            loop.answer([line])
+            loop.answer(loop.below_header([line]))
         except DataError as error:
             warn(f"Error: {error}")
 
@@ -49,14 +51,40 @@ class _Loop:
     def __init__(self, predictor: Predictor, encoding: str, echo: bool) -> None:
         self.answers: list[Answer] = []
         self._predictor, self._encoding, self._echo = predictor, encoding, echo
-        self._lines_done = 0
+        self._lines_done, self._has_answered = 0, False
+        self._is_at_top, self._titles = True, list[str]()
         self._header: list[str] | None = None
         self._warned: set[str] = set()
+
+    def below_header(self, lines: list[bytes]) -> list[bytes]:
+        """The lines after a header near the top of the input, and after any titles above it."""
+        predictor = self._predictor
+        may_follow = len(predictor.columns) > 1  # else it may be a value that equals the name
+        for place, raw in enumerate(lines if self._is_at_top else ()):
+            line = raw.decode(self._encoding, "replace").strip("\r\n")
+            if header := predictor.header_order(line):
+                self._check_titles(len(header), self._lines_done + place + 1)
+                self._header, self._is_at_top = header, False
+                self._lines_done += place + 1
+                return lines[place + 1 :]
+            self._titles += [line] if line.strip(" \t,;") else []
+            if len(self._titles) > _MOST_TITLES * may_follow:
+                self._is_at_top = False
+                break
+        return lines
+
+    def _check_titles(self, width: int, header_line: int) -> None:
+        rows = (self._predictor.split(title, width) for title in self._titles)
+        if self._has_answered or any(len(row) == width and all(row[:2]) for row in rows):
+            raise DataError(
+                f"Line {header_line} names the columns, but a line above it looks like a row. "
+                "Put the header first."
+            )
 
     def answer(self, lines: list[bytes]) -> None:
         """Answers all lines before the first bad one, which halving finds."""
         try:
-            rows = [row for i, line in enumerate(lines) if (row := self._row(line, i)) is not None]
+            rows = [row for line in lines if (row := self._row(line)) is not None]
             result = self._predictor.predict(rows)
         except DataError as error:
             if len(lines) == 1:
@@ -66,6 +94,7 @@ class _Loop:
             self.answer(lines[len(lines) // 2 :])
             return
         self._lines_done += len(lines)
+        self._has_answered |= bool(rows)
         for column, value in result.unseen.items():
             if column not in self._warned or sys.stdin.isatty():
                 warn(f"Note: training has no {column} {quoted(value)}; the other columns decide.")
@@ -76,15 +105,12 @@ class _Loop:
         else:
             self.answers += zip(result.classes, result.confidences, strict=True)
 
-    def _row(self, raw: bytes, place: int) -> Given | None:
+    def _row(self, raw: bytes) -> Given | None:
         try:
             line = raw.decode(self._encoding).strip("\r\n")
         except UnicodeError as error:
             raise DataError("It is not UTF-8. Name its encoding with --encoding.") from error
         if not line.strip(" \t,;") and not self._predictor.reads_text:
-            return None
-        if self._lines_done + place == 0 and (header := self._predictor.header_order(line)):
-            self._header = header
             return None
         if self._header is None:
             return line

@@ -21,10 +21,18 @@ def trained(folder):
         "youth,high,no,fair\r,,,\rsenior,low,yes,fair\r",
         "youth;high;no;fair;no\nsenior\tlow\tyes\tfair\tyes\n",
         "\ufeffStudent,age,id,credit_rating,income\nno,youth,1,fair,high\nyes,senior,2,fair,low\n",
+        "\nage,income,student,credit_rating\nyouth,high,no,fair\nsenior,low,yes,fair\n",
+        "Survey;;;\n\nage;income;student;credit_rating\nyouth;high;no;fair\nsenior;low;yes;fair",
     ],
 )
 def test_rows_in_any_usual_layout(trained, lines):
     assert cli("predict", input=lines).stdout == "no\nyes\n"
+
+
+def test_a_header_below_a_line_like_a_row_is_refused(trained):
+    lines = "Survey of our shop\nage income student credit_rating\nyouth high no fair\n"
+    result = cli("predict", input=lines, code=1)
+    assert (result.stdout, "Line 2 names the columns" in result.stderr) == ("", True)
 
 
 def test_a_bad_line_in_a_pipe_stops_after_the_good_ones(trained):
