@@ -8,7 +8,7 @@ from bayesdb.engines.sql import Row
 from bayesdb.evaluation.metrics import html_table
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection
 
 _ROWS_IN_A_NOTEBOOK = 50
 
@@ -59,8 +59,9 @@ class Rows:
 class TableRows(Rows):
     """Rows that are kept as columns, so that a frame is made without Python objects."""
 
-    def __init__(self, table: "DuckDBPyRelation") -> None:
-        self.columns, self.complete, self._table = table.columns, True, table
+    def __init__(self, database: "DuckDBPyConnection") -> None:
+        self._database, self._table = database, database.table("rows")
+        self.columns, self.complete = self._table.columns, True
 
     @cached_property
     def rows(self) -> list[Row]:  # type: ignore[override]
@@ -72,7 +73,10 @@ class TableRows(Rows):
     def to_polars(self) -> Any:
         import polars
 
-        return polars.DataFrame(self._table)
+        from bayesdb.engines.duck import STRING_VIEWS, arrow_settings
+
+        with arrow_settings(self._database, STRING_VIEWS):
+            return polars.DataFrame(self._table)
 
     def to_arrow(self) -> Any:
         return self._table.to_arrow_table()

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MEMORY = ":memory:"
+STRING_VIEWS = "produce_arrow_string_view"
+"""The layout of text that DuckDB and Polars both use themselves."""
 
 _FAMILIES = {
     Family.TEXT: r"VARCHAR|ENUM\(.*\)|UUID|TIME|TIME WITH TIME ZONE",
@@ -90,18 +92,16 @@ class DuckEngine(Engine):
         self.create_scratch(table, [self.sql("SELECT * FROM {}", view)])
         self.driver.unregister(view.text)
 
-    def detached(self, query: Sql) -> duckdb.DuckDBPyRelation:
-        """A query's rows in a database of their own, in memory, which outlasts this one."""
+    def detached(self, query: Sql) -> duckdb.DuckDBPyConnection:
+        """A database in memory, which outlasts this one, with a query's rows as the table rows."""
         other = duckdb.connect(MEMORY, config={"autoinstall_known_extensions": False})
-        self.run(Sql("SET arrow_lossless_conversion = true"))
         try:
-            other.register("given", self.driver.sql(query.text).__arrow_c_stream__())
-            other.execute("CREATE TABLE rows AS FROM given; DROP VIEW given")
+            with arrow_settings(self.driver, "arrow_lossless_conversion", STRING_VIEWS):
+                other.register("given", self.driver.sql(query.text).__arrow_c_stream__())
+                other.execute("CREATE TABLE rows AS FROM given; DROP VIEW given")
         except duckdb.Error as error:
             raise DatabaseError(self.explain_error(error)) from error
-        finally:
-            self.run(Sql("RESET arrow_lossless_conversion"))
-        return other.table("rows")
+        return other
 
     @contextmanager
     def read_only(self) -> Iterator[None]:
@@ -175,6 +175,17 @@ class DuckEngine(Engine):
                 raise
             self.driver.interrupt()  # its worker threads are still at it
             raise KeyboardInterrupt from None
+
+
+@contextmanager
+def arrow_settings(driver: duckdb.DuckDBPyConnection, *names: str) -> Iterator[None]:
+    """Switches on, for a while, some settings of the rows that leave as Arrow."""
+    settings = dict.fromkeys(names, "true") | {"arrow_output_version": "'1.4'"}
+    driver.execute(";".join(f"SET {name} = {value}" for name, value in settings.items()))
+    try:
+        yield
+    finally:
+        driver.execute(";".join(f"RESET {name}" for name in settings))
 
 
 def _check_database_file(path: Path, must_exist: bool) -> None:
