@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -107,20 +107,21 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(X, check_array(y, ensure_2d=False, dtype=None, input_name="y"))
         check_classification_targets(y)
         # The database sees each class as a number, so no two can be taken for spellings of one.
-        earlier = [] if first else self._codes
-        codes = list(
-            dict.fromkeys([*earlier, *np.unique(y), *([] if classes is None else classes)])
-        )
         names, places = np.unique(y, return_inverse=True)
+        earlier, announced = [] if first else self._codes, [] if classes is None else classes
+        codes = list(dict.fromkeys([*earlier, *names, *announced]))
         rows = rows.append_column(_LABEL, [np.array([codes.index(name) for name in names])[places]])
-        rows = rows.append_column(
-            _WEIGHT, [_check_sample_weight(sample_weight, y, dtype=np.float64)]
-        )
+        if weight := None if sample_weight is None else _WEIGHT:
+            weights = _check_sample_weight(sample_weight, y, dtype=np.float64)
+            rows = rows.append_column(weight, [weights])
         with self._source(rows) as (db, source):
             if first:
-                model, counts = train(db.engine, source, self._options(X, rows, codes))
+                options = replace(self._options(X, rows, codes), weight=weight)
+                model, counts = train(db.engine, source, options)
             else:
-                model, counts, _ = update(db.engine, *self._restored(db), source, 1)
+                model, counts = self._restored(db)
+                model = replace(model, training=replace(model.training, weight=weight))
+                model, counts, _ = update(db.engine, model, counts, source, 1)
             query = db.engine.sql("SELECT * FROM {}", counts.values)
             values = db.engine.local.driver.sql(query.text).to_arrow_table()
         self._fitted, self._codes = _Fitted(model, counts, values), codes
@@ -134,7 +135,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not hasattr(X, "columns") and not (self.categorical or self.text or self.ignore):
             floats = [field.name for field in rows.schema if field.type == pa.float64()]
             given["numeric"] = [name for name in floats if name != _WEIGHT]
-        return TrainingOptions(label=_LABEL, weight=_WEIGHT, **given)
+        return TrainingOptions(label=_LABEL, **given)
 
     def _score(self, X: Any) -> tuple[Any, Any]:
         check_is_fitted(self, "classes_")

@@ -1,8 +1,9 @@
 """Classes for rows that are typed or piped in, rather than stored."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Column, Family, Source
@@ -40,7 +41,8 @@ class Predictor:
         self._weights = derive_weights(engine, model, counts)
         everything = model.training.columns
         unlabelled = [name for name in everything if name != model.label.column]
-        self._orders = {len(order): order for order in (everything, unlabelled, self.columns)}
+        self._orders = {len(o): tuple(o) for o in (everything, unlabelled, self.columns)}
+        self._places = lru_cache(self._find_places)
 
     def predict(self, rows: Sequence[Given]) -> Predictions:
         if not rows:
@@ -79,34 +81,39 @@ class Predictor:
                 values = line.split(separator, others)
                 if len(values) > others and (separator == "\t" or " " not in values[0].strip()):
                     return values
-        found, sizes = _splits(line), [size] if size else self._orders
-        return next((values for values in found if len(values) in sizes), found[0])
+        sizes = [size] if size else self._orders
+        fitting = next((values for values in _splits(line) if len(values) in sizes), None)
+        return fitting or next(_splits(line))
 
     def _values(self, row: Given) -> list[str]:
         if isinstance(row, str):
             row = [row] if self.reads_text else self.split(row)
-        if not isinstance(row, Mapping):
-            if len(row) not in self._orders:
-                raise DataError(
-                    f"Got {len(row)} values where the model needs {len(self.columns)}. "
-                    f"Give {', '.join(self.columns)}, with ? for a missing one."
-                )
-            row = dict(zip(self._orders[len(row)], row, strict=True))
-        by_name = {name.casefold(): value for name, value in row.items()}
-        if absent := [name for name in self.columns if name.casefold() not in by_name]:
+        if isinstance(row, Mapping):
+            names, values = tuple(row), list(row.values())
+        elif len(row) in self._orders:
+            names, values = self._orders[len(row)], list(row)
+        else:
+            raise DataError(
+                f"Got {len(row)} values where the model needs {len(self.columns)}. "
+                f"Give {', '.join(self.columns)}, with ? for a missing one."
+            )
+        texts = ["" if (v := values[i]) is None or v != v else str(v) for i in self._places(names)]
+        return ["" if text.strip() == "?" else text for text in texts]
+
+    def _find_places(self, names: tuple[str, ...]) -> list[int]:
+        """Where a row with these names has each column of the model."""
+        places = {name.casefold(): place for place, name in enumerate(names)}
+        if absent := [name for name in self.columns if name.casefold() not in places]:
             raise DataError(
                 f"The row has no {quoted(absent[0])}. Give it, or None if it is missing."
             )
-        values = [by_name[name.casefold()] for name in self.columns]
-        return ["" if v is None or v != v or str(v).strip() == "?" else str(v) for v in values]
+        return [places[name.casefold()] for name in self.columns]
 
 
-def _splits(line: str) -> list[list[str]]:
+def _splits(line: str) -> Iterator[list[str]]:
     """A line cut at each separator that it has, and last at spaces."""
-    cuts = [*((line, s) for s in "\t,;" if s in line), (line.strip(), " ")]
     try:
-        return [
-            next(csv.reader([text], delimiter=s, skipinitialspace=True), []) for text, s in cuts
-        ]
+        for text, mark in (*((line, mark) for mark in "\t,;" if mark in line), (line.strip(), " ")):
+            yield next(csv.reader([text], delimiter=mark, skipinitialspace=True), [])
     except csv.Error as error:
         raise DataError(f"Cannot split the line: {error}.") from error

@@ -57,3 +57,13 @@ def test_results_convert_and_show_as_text():
     for page in (result._repr_html_(), rows._repr_html_()):
         assert "&lt;b&gt;" in page
         assert "<b>" not in page
+
+
+def test_only_some_batches_may_have_weights():
+    X, y = np.array([[0.0], [1.0], [3.0], [5.0]]), np.array([0, 0, 1, 1])
+    batches = BayesClassifier(method="naive").fit(X, y)
+    batches.partial_fit(X + 1, y, sample_weight=[3, 1, 1, 2]).partial_fit(X + 2, y)
+    whole = BayesClassifier(method="naive").fit(
+        np.vstack([X, X + 1, X + 2]), [*y] * 3, sample_weight=[1] * 4 + [3, 1, 1, 2] + [1] * 4
+    )
+    np.testing.assert_allclose(batches.predict_proba(X), whole.predict_proba(X), atol=1e-9)
