@@ -1,4 +1,4 @@
-"""bayesdb from Python, frames in and a frame out. Usage: api.py TRAIN TEST OUTPUT.parquet"""
+"""bayesdb from Python, frames in and out. Usage: api.py frames|estimator TRAIN TEST OUT.parquet"""
 
 import sys
 
@@ -6,7 +6,19 @@ import polars as pl
 
 import bayesdb
 
-train, test = pl.read_parquet(sys.argv[1]), pl.read_parquet(sys.argv[2])
-with bayesdb.connect(":memory:") as db:
-    print(db.classify(test, train=train, into="results", method="naive").accuracy)
-    db.results().to_polars().write_parquet(sys.argv[3])
+train, test = pl.read_parquet(sys.argv[2]), pl.read_parquet(sys.argv[3])
+if sys.argv[1] == "frames":
+    with bayesdb.connect(":memory:") as db:
+        print(db.classify(test, train=train, into="results", method="naive").accuracy)
+        results = db.results().to_polars()
+else:
+    from bayesdb.sklearn import BayesClassifier
+
+    model = BayesClassifier(method="naive").fit(train.drop("label"), train["label"])
+    chances = model.predict_proba(test.drop("label"))
+    results = test.with_columns(
+        pl.Series("predicted", model.classes_.tolist()).gather(chances.argmax(axis=1)),
+        pl.Series("confidence", chances.max(axis=1)),
+        *(pl.Series(f"p_{name}", chances[:, k]) for k, name in enumerate(model.classes_)),
+    )
+results.write_parquet(sys.argv[4])

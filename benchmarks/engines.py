@@ -5,7 +5,7 @@ from functools import partial
 
 import generate
 from run import NAIVE, ROOT, Data, million
-from timing import Comparisons, bayesdb, peer, run
+from timing import Comparisons, bayesdb, own, peer, run
 
 sys.path.append(str(ROOT / "tests"))
 import servers
@@ -21,6 +21,7 @@ def postgres(bench: Comparisons) -> None:
         ):
             theirs = [peer("postgres_round_trip.py", url, way)]
             bench.compare("PostgreSQL, 1M rows", ours, name, theirs, target)
+        bench.alone("Storing, PostgreSQL", [own("store.py", url, "5")])
 
 
 def spark(bench: Comparisons) -> None:
@@ -33,6 +34,7 @@ def spark(bench: Comparisons) -> None:
         )
         run([*ours, *theirs] * 2)  # warms the cluster
         bench.compare("Spark, 1M rows of categories", ours, "MLlib", theirs, 1.3)
+        bench.alone("Storing, Spark", [own("store.py", url, "5")])
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 import generate
 import numpy as np
 import polars as pl
-from timing import Command, Comparisons, bayesdb, peer, run
+from timing import Command, Comparisons, bayesdb, own, peer, redirected, run
 
 ROOT = Path(__file__).parent.parent
 NAIVE = ("--method", "naive")
@@ -50,6 +50,10 @@ def million() -> Data:
     return Data("1m", partial(generate.table, 10**6))
 
 
+def ten_million() -> Data:
+    return Data("10m", partial(generate.table, 10**7))
+
+
 def zipf() -> Data:
     return Data("zipf", partial(generate.documents, 10**7))
 
@@ -80,7 +84,7 @@ def tables(bench: Comparisons) -> None:
 
 
 def large(bench: Comparisons) -> None:
-    data = Data("10m", partial(generate.table, 10**7))
+    data = ten_million()
     bench.compare("`classify`, 10M rows", data.classify(*NAIVE), FAST, data.peer("polars_nb.py"), 3)
 
 
@@ -115,29 +119,56 @@ def cells(bench: Comparisons) -> None:
         bench.compare(f"`classify`, {work}", ours, "bayesdb, 20 columns, 5 classes", narrow, 0.1)
 
 
+def tabular_shapes() -> list[tuple[str, Data, int]]:
+    """Each with its number of classes."""
+    table, many = generate.table, generate.many_values
+    return [
+        ("100 rows", Data("100", lambda _: table(100, 1)), 5),
+        ("1M rows, 3 columns, 2 classes", Data("narrow", lambda s: table(10**6, s, 2, 1, 2)), 2),
+        ("20,000 rows, 1,000 columns", wide(), 5),
+        ("200,000 rows, 500 classes", Data("500", partial(table, 200_000, classes=500)), 500),
+        ("2M rows, 1M values", Data("values", lambda s: many(2 * 10**6, s, 10**6)), 5),
+    ]
+
+
 def shapes(bench: Comparisons) -> None:
-    table, documents = generate.table, generate.documents
-    for work, data in (
-        ("100 rows", Data("100", lambda _: table(100, 1))),
-        ("1M rows, 3 columns, 2 classes", Data("narrow", lambda s: table(10**6, s, 2, 1, 2))),
-        ("20,000 rows, 1,000 columns", wide()),
-        ("200,000 rows, 500 classes", Data("500", partial(table, 200_000, classes=500))),
-        ("2M rows, 1M values", Data("values", lambda s: generate.many_values(2 * 10**6, s, 10**6))),
-    ):
+    for work, data, _ in tabular_shapes():
         for method in ("naive", "auto"):
             ours = data.classify("--method", method)
             bench.compare(f"{work}, `{method}`", ours, FAST, data.peer("polars_nb.py"), 2)
     for work, length in (("texts of 5,000 words", 5000), ("texts of 6 words", 6)):
-        data = Data(f"texts{length}", partial(documents, 3 * 10**6, length=length))
+        data = Data(f"texts{length}", partial(generate.documents, 3 * 10**6, length=length))
         for method, mode in (("naive", "words"), ("auto", "pairs")):
             ours, theirs = data.classify("--method", method), data.peer("text_nb.py", mode)
             bench.compare(f"6M words, {work}, `{method}`", ours, f"scikit-learn, {mode}", theirs, 2)
 
 
+def interfaces(bench: Comparisons) -> None:
+    data = million()
+    (train, test), theirs = data.files(".parquet"), data.peer("polars_nb.py")
+    for work, way in (("Python, frames in and out", "frames"), ("The estimator", "estimator")):
+        ours = [own("api.py", way, train, test, data.output)]
+        bench.compare(f"{work}, 1M rows", ours, FAST, theirs, 2)
+    run([data.command("train", *NAIVE)])
+    lines, query = data.path / "lines.csv", data.path / "scores.sql"
+    pl.read_parquet(test).drop("label").head(100_000).write_csv(lines)
+    run([redirected(data.command("export"), ">", query)])
+    bench.alone("The exported SELECT, stored, 1M rows", [own("store.py", data.database, query)])
+    bench.alone("`predict`, 100,000 piped rows", [redirected(data.command("predict"), "<", lines)])
+
+
+def floors(bench: Comparisons) -> None:
+    """What no way of classifying can save: starting, and storing results of that shape."""
+    for work, data, classes in (
+        *tabular_shapes(),
+        ("1M rows", million(), 5),
+        ("10M rows", ten_million(), 5),
+    ):
+        bench.alone(f"Storing, {work}", [own("store.py", data.database, str(classes))])
+
+
 def commands(bench: Comparisons) -> None:
     data = million()
-    ours = [[sys.executable, ROOT / "benchmarks/api.py", *data.files(".parquet"), data.output]]
-    bench.compare("Python, frames in and out, 1M rows", ours, FAST, data.peer("polars_nb.py"), 2)
     batch, output = "SELECT * FROM test WHERE bayesdb_row <= 1000", data.path / "out.parquet"
     run(data.classify())
     for work, *arguments in (
@@ -227,6 +258,8 @@ GROUPS = {
         auto,
         extras,
         shapes,
+        floors,
+        interfaces,
         commands,
         sets,
     )

@@ -26,8 +26,16 @@ def bayesdb(*arguments: str | Path) -> Command:
     return [Path(sys.executable).with_name("bayesdb"), *arguments]
 
 
+def own(script: str, *arguments: str | Path) -> Command:
+    return [sys.executable, Path(__file__).with_name(script), *arguments]
+
+
 def peer(script: str, *arguments: str | Path) -> Command:
     return [sys.executable, Path(__file__).with_name("peers") / script, *arguments]
+
+
+def redirected(command: Command, sign: str, path: Path) -> Command:
+    return ["sh", "-c", f'exec "$@" {sign} "$0"', path, *command]
 
 
 def run(job: Job) -> Cost:
