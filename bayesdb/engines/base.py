@@ -208,10 +208,10 @@ class Engine(Writer):
         """A transaction of its own for a user's query, which must not write in any way."""
 
     @abstractmethod
-    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
-        """Makes a table hold a query's rows, and returns where they are until the commit.
+    def replace_table(self, table: Name, *queries: Sql, comment: str | None = None) -> Name:
+        """Makes a table hold some like queries' rows. Returns where they are until the commit.
 
-        The query may read the table that it replaces.
+        The first query may read the table that it replaces.
         """
 
     @abstractmethod

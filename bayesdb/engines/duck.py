@@ -109,9 +109,11 @@ class DuckEngine(Engine):
             self.run(Sql("ROLLBACK; BEGIN TRANSACTION READ ONLY"))
             yield
 
-    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+    def replace_table(self, table: Name, *queries: Sql, comment: str | None = None) -> Name:
         with self.transaction():
-            self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, query))
+            self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, queries[0]))
+            for query in queries[1:]:
+                self.run(self.sql("INSERT INTO {}\n{}", table, query))
             self._describe(table, comment)
         return table
 

@@ -81,15 +81,15 @@ class PostgresEngine(Engine):
         super().create_scratch(table, queries, "UNLOGGED" if self._may_create else kind)
         self.run(self.sql("ANALYZE {}", table))
 
-    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
+    def replace_table(self, table: Name, *queries: Sql, comment: str | None = None) -> Name:
         whole = Name(table.text, table.parent or self.current_schema())  # not by the search path
         spelt = self.spelling.quote(whole)
         with self.transaction():
             if self.value(self.render("catalog/postgres_is_customised", table=spelt)):
-                self._refill(whole, self.scratch("refill", query))
+                self._refill(whole, self.scratch("refill", *queries))
             else:
                 aside = Name(f"{PREFIX}new_{self._session}", table.parent)
-                self.run(self.sql("CREATE TABLE {} AS\n{}", aside, query))
+                self.run(self.sql("CREATE TABLE {} AS\n{}", aside, self.union(queries)))
                 self.run(self.sql("DROP TABLE IF EXISTS {}", whole))
                 self.run(self.sql("ALTER TABLE {} RENAME TO {}", aside, Name(table.text)))
             self._describe(whole, comment)

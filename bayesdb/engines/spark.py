@@ -90,8 +90,8 @@ class SparkEngine(Engine):
         self._session.summaries.add(table.text)
         return table
 
-    def replace_table(self, table: Name, query: Sql, comment: str | None = None) -> Name:
-        with self._traced(query) as text:
+    def replace_table(self, table: Name, *queries: Sql, comment: str | None = None) -> Name:
+        with self._traced(self.union(queries)) as text:
             return self._session.write_aside(table, text, comment)
 
     def change(self, statement: Sql) -> None:

@@ -61,7 +61,7 @@ class SparkSpelling(Spelling):
     joins_per_step = 6  # Java never compiles a method of over 8,000 bytes to machine code
 
     def stacked(self, cells: Sequence[object]) -> Sql:
-        return self.format("LATERAL VIEW posexplode(array({})) AS place, cell", cells)
+        return self.format("LATERAL VIEW posexplode(array({})) stacked AS place, cell", cells)
 
     def identifier(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"

@@ -141,7 +141,7 @@ class Spelling:
         return self.format("(SELECT * FROM (VALUES {}) AS given({}))", values, [*map(Name, names)])
 
     def stacked(self, cells: Sequence[object]) -> Sql | None:
-        """A join that gives each cell as a row (place, cell), if that beats GROUPING SETS."""
+        """A join that gives each cell as a row, stacked(place, cell), if that counts fastest."""
         return None
 
     def bin(self, number: Name, cuts: Sequence[float], first: int = 0) -> Sql:

@@ -18,9 +18,8 @@ from typing import TextIO
 from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import ROW, Name, Sql
 from bayesdb.errors import DataError
-from bayesdb.files.options import COMPRESSIONS, ReadOptions
+from bayesdb.files.options import COMPRESSIONS, MAX_COLUMNS, ReadOptions
 
-MAX_COLUMNS = 10_000
 MAX_ROW_BYTES = 16 * 2**20
 TEXT = "VARCHAR"
 

@@ -9,6 +9,8 @@ from pathlib import PurePath
 
 from bayesdb.errors import UsageError, quoted
 
+MAX_COLUMNS = 10_000
+
 MISSING_MARKERS = (
     *("", "?", "-", ".", "na", "n/a", "nan", "nat", "none", "null", "<na>", "\\n"),
     *("#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"),

@@ -8,7 +8,6 @@ import duckdb
 from bayesdb.engines.sql import Sql
 from bayesdb.errors import DatabaseError, DataError, quoted
 from bayesdb.files.cells import (
-    MAX_COLUMNS,
     MAX_ROW_BYTES,
     Cells,
     Reader,
@@ -16,6 +15,7 @@ from bayesdb.files.cells import (
     literal_path,
     slots,
 )
+from bayesdb.files.options import MAX_COLUMNS
 
 _LONG_NUMBER = r'([{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*)(-?[\d.]{17,}(?:[eE][-+]?\d+)?)'
 

@@ -26,36 +26,24 @@ def count_values(
     weight: Sql | None = None,
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
-    return engine.summary("values", *counting_queries(engine, source, values, by, weight))
-
-
-def counting_queries(
-    engine: Writer,
-    source: Source,
-    values: Mapping[int, Sql],
-    by: Mapping[str, Sql] | None = None,
-    weight: Sql | None = None,
-    of_one_type: bool = False,
-) -> list[Sql]:
-    """The rows of `count_values`, in as many statements as so many columns need."""
     spelling, groups = engine.spelling, [(Name(name), value) for name, value in (by or {}).items()]
 
     def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:
-        names = [Name(f"v{term}") for term, _ in columns]
-        cells = [name if of_one_type else engine.phrase("as_text", name) for name in names]
+        stacked = spelling.stacked([engine.phrase("as_text", Name(f"v{i}")) for i, _ in columns])
         return engine.render(
             "model/count_values",
             source=source,
             values=columns,
-            stacked=spelling.stacked(cells),
+            stacked=stacked,
             by=groups,
             weight=weight,
         )
 
-    return [
+    statements = [
         engine.union([*map(scan, chunks(columns, ceil(len(columns) / spelling.grouping_scans)))])
         for columns in chunks(list(values.items()), _COLUMNS_AT_ONCE * spelling.grouping_scans)
     ]
+    return engine.summary("values", *statements)
 
 
 def merge_spellings(

@@ -7,6 +7,7 @@ from typing import Any
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.engines.writer import Writer
+from bayesdb.model.cells import MOST_CELLS
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,24 @@ def looked_up(
     parts = {c: engine.sql(pattern, Name(column, alias)) for c, column in channels.items()}
     join = Join(table, Name(alias), Sql(" AND ".join(tests)))
     return Addend(parts, [join], [{names[column]: key for column, key in keys.items()}])
+
+
+def cell_addends(
+    engine: Writer, keys: Mapping[int, Name], weights: Name, channels: Sequence[str]
+) -> list[Addend]:
+    """A look-up for each cell term, whose key is a column of the source."""
+    part = "(SELECT * FROM {} WHERE value >= {} AND value < {})"
+    return [
+        looked_up(
+            engine,
+            engine.sql(part, weights, i * MOST_CELLS, (i + 1) * MOST_CELLS),
+            f"t{i}",
+            {"value": engine.sql("source.{}", key)},
+            {channel: channel for channel in channels},
+            always_matches=False,
+        )
+        for i, key in keys.items()
+    ]
 
 
 def summands(addends: Sequence[Addend], channel: str) -> list[object]:

@@ -113,9 +113,7 @@ class ResultStore:
                 rows = engine.scratch("appended", *queries)
                 stored, merged = self._append(table, earlier, layout, rows)
             else:
-                stored = rows = engine.replace_table(table, queries[0], _MARK)
-                for query in queries[1:]:
-                    engine.run(engine.sql("INSERT INTO {}\n{}", stored, query))
+                stored = rows = engine.replace_table(table, *queries, comment=_MARK)
                 merged = layout
                 self.forget(table)
             written = Written(merged, tuple(column.name for column in engine.columns(stored)))
@@ -160,7 +158,7 @@ class ResultStore:
                 (rows, [new.find(name) for name in names]),
             ]
             query = engine.render("scoring/union_by_name", parts=parts, columns=[*map(Name, names)])
-            table = engine.replace_table(table, query, _MARK)
+            table = engine.replace_table(table, query, comment=_MARK)
         return table, replace(
             layout,
             actual=layout.actual or before.actual,

@@ -1,7 +1,8 @@
 """The query that scores rows.
 
-Up to a few dozen terms, it is one join per term, and streams. Text and cell terms list each row's
-keys, join once and add up by row. Wider tables are added up a few dozen terms at a time.
+Up to a few dozen terms, it is one join per term, and streams. Text terms list each row's keys, join
+once and add up by row; so do cell terms, unless they are few and the rows many. Wider tables are
+added up a few dozen terms at a time.
 """
 
 import math
@@ -14,9 +15,9 @@ from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.model.attributes import Attribute
-from bayesdb.model.cells import MOST_CELLS, CellKeys
+from bayesdb.model.cells import CellKeys
 from bayesdb.model.terms import CategoryTerm, CellTerm, GaussianTerm, JointTerm, WordTerm
-from bayesdb.scoring.addends import Addend, looked_up, sums_query
+from bayesdb.scoring.addends import Addend, cell_addends, looked_up, sums_query
 from bayesdb.scoring.categories import CategoryKey, category_addend
 from bayesdb.scoring.curves import Number, curves_addend
 from bayesdb.scoring.weights import Weights
@@ -43,17 +44,16 @@ class Scores(ABC):
     ) -> None:
         self.engine, self.weights, self.source, self.matched = engine, weights, source, matched
         model = weights.model
-        self.keyed = [
+        words = [
             Keyed(partial(term.keys, engine), weights.words[i], i, term.scaled)
             for i, term in model.weighed(WordTerm).items()
         ]
-        summed, cells = list(self.keyed), list(model.weighed(CellTerm))
-        self._cells = CellKeys.in_chunks(engine, model.terms, cells, matched)
-        self.keyed += [
-            Keyed(keys.relation, table) for keys in self._cells if (table := weights.cells)
-        ]
-        self._joins_cells = self.prefers_joins(len(cells) + len(model.weighed(CategoryTerm)))
-        self._key_sums = [self._sum_keys(k) for k in (summed if self._joins_cells else self.keyed)]
+        cells = list(model.weighed(CellTerm))
+        cell_keys = CellKeys.in_chunks(engine, model.terms, cells, matched)
+        self.keyed = words + [Keyed(k.relation, weights.cells) for k in cell_keys if weights.cells]
+        joins = len(cells) + len(model.weighed(CategoryTerm))
+        self._joined_cells = cell_keys[0] if cells and self.prefers_joins(joins) else None
+        self._key_sums = [*map(self._sum_keys, words if self._joined_cells else self.keyed)]
 
     def prefers_joins(self, terms: int) -> bool:
         """Whether to give each of so many terms a join, which is slow to plan and fast to run."""
@@ -123,11 +123,10 @@ class Scores(ABC):
         constants = Addend({}, constants={f"w{k}": c for k, c in weights.constants.items()})
         addends = [constants, *joined, *curves, *self.joints().values(), *self._key_sums]
         source = self.source
-        if self._joins_cells and weights.cells:
-            [keys] = self._cells
+        if self._joined_cells and weights.cells:
             columns = dict.fromkeys([*source.columns, *carried, *filter(None, [source.line])])
-            source, names = keys.beside(source, list(columns))
-            addends += [self._cell_addend(i, name, weights.cells) for i, name in names.items()]
+            source, keys = self._joined_cells.beside(source, list(columns))
+            addends += cell_addends(engine, keys, weights.cells, weights.channels)
         return engine.subquery(
             "scoring/probabilities",
             sums=sums_query(engine, source, carried, addends, weights.channels),
@@ -139,13 +138,6 @@ class Scores(ABC):
 
     def keys_summed(self, keyed: Keyed, sums: Name) -> None:  # noqa: B027 - optional
         """Hears of each table of sql/scoring/sum_keys.sql."""
-
-    def _cell_addend(self, i: int, key: Name, weights: Name) -> Addend:
-        engine, channels = self.engine, {channel: channel for channel in self.weights.channels}
-        query = "(SELECT * FROM {} WHERE value >= {} AND value < {})"
-        table = engine.sql(query, weights, i * MOST_CELLS, (i + 1) * MOST_CELLS)
-        keys = {"value": engine.sql("source.{}", key)}
-        return looked_up(engine, table, f"t{i}", keys, channels, always_matches=False)
 
     def _sum_keys(self, keyed: Keyed) -> Addend:
         line = self.line()

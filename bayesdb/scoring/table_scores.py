@@ -33,7 +33,7 @@ class TableScores(Scores):
         """Scores the surveyed rows, or only a `part` of them."""
         engine, model, matched = survey.engine, weights.model, None
         self.rows = survey.rows
-        self._is_large = self.rows * len(weights.channels) >= _MANY_SCORES
+        self._is_large = not part and self.rows * len(weights.channels) >= _MANY_SCORES
         self._combined = cache(self._combine)
         self._findings = {
             a.name: Finding(a, self.rows, self.rows - survey.present[a.column])

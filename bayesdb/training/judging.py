@@ -13,15 +13,13 @@ from statistics import fmean
 
 from bayesdb.engines.sql import ROW, Column, Family, Sql
 from bayesdb.errors import DataError, UsageError, listed, quoted
-from bayesdb.files.options import MISSING_MARKERS
+from bayesdb.files.options import MAX_COLUMNS, MISSING_MARKERS
 from bayesdb.model.attributes import Kind, is_missing_marker, read_column
 from bayesdb.model.result_columns import own_columns
 from bayesdb.model.tokens import UNSPACED
 from bayesdb.model.values import count_values
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.rows import LabelledRows
-
-MOST_COLUMNS = 10_000
 
 _SAMPLE_ROWS = 600
 _LONGEST_SAMPLED = 400
@@ -53,10 +51,10 @@ def judge_columns(
     rows.engine.activity = "Judging the columns"
     skipped = {ROW, rows.found.label.column, rows.weight_column and rows.weight_column.name}
     columns = [column for column in rows.source.columns if column.name not in skipped]
-    if len(columns) > MOST_COLUMNS:
+    if len(columns) > MAX_COLUMNS:
         raise DataError(
             f"{quoted(rows.source.title)} has {len(columns):,} columns, and the limit is "
-            f"{MOST_COLUMNS:,}. Train on a SELECT of fewer."
+            f"{MAX_COLUMNS:,}. Train on a SELECT of fewer."
         )
     own = own_columns(rows.source.columns)
     verdicts = {c: _by_type(c, c.name in own) for c in columns} | _by_option(rows, options, columns)

@@ -13,7 +13,7 @@ WITH cells AS (
 SELECT
 {% if stacked %}
     CASE place{% for term, _ in values %} WHEN {{ loop.index0 }} THEN {{ term }}{% endfor %} END AS term,
-    coalesce({{ as_text(name("cell")) }}, '') AS value,
+    coalesce(cell, '') AS value,
 {% else %}
     CASE{% for term, _ in values %} WHEN grouping(v{{ term }}) = 0 THEN {{ term }}{% endfor %} END AS term,
     coalesce({% for term, _ in values %}{{ as_text(name("v" ~ term)) }}, {% endfor %}'') AS value,
