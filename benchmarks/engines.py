@@ -4,11 +4,23 @@ import sys
 from functools import partial
 
 import generate
+import psycopg
+from peers import mllib_nb
+from pyspark.sql import SparkSession
 from run import NAIVE, ROOT, Data, million
 from timing import Comparisons, bayesdb, own, peer, run
 
+from bayesdb import connect
+
 sys.path.append(str(ROOT / "tests"))
 import servers
+
+
+def _settle(url: str) -> None:
+    """Does the server's chores now, so that one run's do not fall into the next."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("VACUUM ANALYZE")
+        connection.execute("CHECKPOINT")
 
 
 def postgres(bench: Comparisons) -> None:
@@ -20,7 +32,7 @@ def postgres(bench: Comparisons) -> None:
             ("read_sql, scikit-learn, to_sql", "pandas", 10),
         ):
             theirs = [peer("postgres_round_trip.py", url, way)]
-            bench.compare("PostgreSQL, 1M rows", ours, name, theirs, target)
+            bench.compare("PostgreSQL, 1M rows", ours, name, theirs, target, partial(_settle, url))
         bench.alone("Storing, PostgreSQL", [own("store.py", url, "5")])
 
 
@@ -35,6 +47,11 @@ def spark(bench: Comparisons) -> None:
         run([*ours, *theirs] * 2)  # warms the cluster
         bench.compare("Spark, 1M rows of categories", ours, "MLlib", theirs, 1.3)
         bench.alone("Storing, Spark", [own("store.py", url, "5")])
+        with SparkSession.builder.remote(url).create() as session, connect(session) as db:
+            ours = [partial(db.classify, "test", method="naive")]
+            theirs = [partial(mllib_nb.classify, session)]
+            run([*ours, *theirs])  # warms the session
+            bench.compare("Spark, the same in one warm session", ours, "MLlib", theirs, 1.3)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 
 Command = Sequence[str | Path]
-Job = Sequence[Command]
-"""Commands that run one after another."""
+Job = Sequence[Command | Callable[[], object]]
+"""Commands, or calls in this process, that run one after another."""
 
 _LONG_SECONDS = 30
 
@@ -41,6 +41,9 @@ def redirected(command: Command, sign: str, path: Path) -> Command:
 def run(job: Job) -> Cost:
     start, peak = time.perf_counter(), 0
     for command in job:
+        if callable(command):
+            command()
+            continue
         # Through `time`, because a child of this large process would inherit its peak memory.
         result = subprocess.run(
             ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -91,4 +94,4 @@ def _median(costs: Sequence[Cost]) -> Cost:
 
 
 def _shown(cost: Cost) -> str:
-    return f"{cost.seconds:.2f} s, {cost.megabytes:,.0f} MB"
+    return f"{cost.seconds:.2f} s" + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")
