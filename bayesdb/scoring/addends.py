@@ -80,14 +80,18 @@ def sums_query(
     channels: Sequence[str],
     shown: Mapping[Name, object] | None = None,
 ) -> Sql:
-    """The query of sql/scoring/sums.sql. `shown` has further columns for it to give."""
+    """The query of sql/scoring/sums.sql. `shown` has further columns for it to give.
+
+    Those can read a look-up only if it is the only one, or if there is nothing to add up.
+    """
     depth = max(1, *(len(addend.steps) for addend in addends))
     steps: list[dict[Name, Sql]] = [{} for _ in range(depth)]
     for addend in addends:
         for step, inputs in zip(steps, addend.steps, strict=False):
             step.update(inputs)
     staged: list[Step] = [(inputs, ()) for inputs in (steps[0], *filter(None, steps[1:]))]
-    if (size := engine.spelling.joins_per_step) and channels:
+    look_ups = sum(1 for addend in addends if addend.joins)
+    if (size := engine.spelling.joins_per_step) and channels and look_ups > 1:
         subtotals, addends = _subtotals(engine, addends, channels, size)
         staged += subtotals
     return engine.render(
