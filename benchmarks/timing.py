@@ -27,11 +27,11 @@ def bayesdb(*arguments: str | Path) -> Command:
 
 
 def own(script: str, *arguments: str | Path) -> Command:
-    return [sys.executable, Path(__file__).with_name(script), *arguments]
+    return [sys.executable, Path(__file__).parent / script, *arguments]
 
 
 def peer(script: str, *arguments: str | Path) -> Command:
-    return [sys.executable, Path(__file__).with_name("peers") / script, *arguments]
+    return own(f"peers/{script}", *arguments)
 
 
 def redirected(command: Command, sign: str, path: Path) -> Command:

@@ -164,9 +164,7 @@ class Engine(Writer):
         return self.scratch(purpose, *queries)
 
     def create_scratch(self, table: Name, queries: list[Sql], kind: str = "TEMPORARY") -> None:
-        self.run(self.sql("CREATE {} TABLE {} AS\n{}", Sql(kind), table, queries[0]))
-        for query in queries[1:]:
-            self.run(self.sql("INSERT INTO {}\n{}", table, query))
+        self._create_table(kind, table, queries)
 
     def insert(self, table: Name, rows: Sequence[Row]) -> None:
         """Adds a few rows that were made in Python."""
@@ -237,6 +235,11 @@ class Engine(Writer):
     def explain_error(self, error: BaseException) -> str:
         """The driver's error as a cause and, where one is known, a fix."""
         return str(error).strip()
+
+    def _create_table(self, kind: str, table: Name, queries: Sequence[Sql]) -> None:
+        self.run(self.sql("CREATE {} TABLE {} AS\n{}", Sql(kind), table, queries[0]))
+        for query in queries[1:]:
+            self.run(self.sql("INSERT INTO {}\n{}", table, query))
 
     def _tables(self, template: str) -> list[Table]:
         return [

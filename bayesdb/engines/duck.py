@@ -111,9 +111,7 @@ class DuckEngine(Engine):
 
     def replace_table(self, table: Name, *queries: Sql, comment: str | None = None) -> Name:
         with self.transaction():
-            self.run(self.sql("CREATE OR REPLACE TABLE {} AS\n{}", table, queries[0]))
-            for query in queries[1:]:
-                self.run(self.sql("INSERT INTO {}\n{}", table, query))
+            self._create_table("OR REPLACE", table, queries)
             self._describe(table, comment)
         return table
 

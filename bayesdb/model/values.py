@@ -61,7 +61,7 @@ def merge_spellings(
             counted=counted,
             case_sensitive=case_sensitive,
             matching=matching,
-            tidy=_unless_plain(engine, value, value, _tidy(engine, value)),
+            tidy=_unless_plain(engine, value, _tidy(engine, value)),
             short=_without_zeros(engine, tidy),
             key=_fold(engine, tidy, tidy, Sql("keep_case"), Sql("keep_zeros")),
         ),
@@ -115,10 +115,10 @@ def class_name(spelling: str, family: Family) -> str:
     return spelling.removesuffix(".0") if family == Family.FLOAT else spelling
 
 
-def _unless_plain(engine: Writer, text: Sql, plain: Sql, other: Sql) -> Sql:
+def _unless_plain(engine: Writer, text: Sql, tidied: Sql) -> Sql:
     """Most values are ASCII with no point or outer space. Seeing so is quicker than tidying."""
     is_odd = engine.phrase("has_match", text, "[^ -~]|[.]|^ | $")
-    return engine.sql("CASE WHEN {} THEN {} ELSE {} END", is_odd, other, plain)
+    return engine.sql("CASE WHEN {} THEN {} ELSE {} END", is_odd, tidied, text)
 
 
 def _tidy(engine: Writer, text: Sql) -> Sql:
@@ -136,5 +136,5 @@ def _fold(
 ) -> Sql:
     choice = "CASE WHEN {} THEN {} ELSE {} END"
     short = engine.sql(choice, keep_zeros, tidy, _without_zeros(engine, tidy))
-    short = _unless_plain(engine, text, text, short)
+    short = _unless_plain(engine, text, short)
     return engine.sql(choice, keep_case, short, engine.phrase("lower", short))

@@ -12,6 +12,7 @@ from bayesdb.model.numbering import numbered
 from bayesdb.model.terms import WordTerm
 from bayesdb.scoring.addends import Addend
 from bayesdb.scoring.categories import (
+    category_addend,
     category_findings,
     combined_addend,
     match_categories,
@@ -65,15 +66,17 @@ class TableScores(Scores):
 
     def _combine(self) -> list[Addend]:
         """Small categories share a look-up of all their combinations."""
-        engine, channels, singles = self.engine, self.weights.channels, self.categories()
+        engine, channels, matched = self.engine, self.weights.channels, self.matched
+        if not matched:
+            return []
         terms, keys = self.weights.model.terms, self.category_keys()
         sizes = {i: self._findings[terms[i].name].spellings or self.rows for i in keys}
         most = min(self.rows / 200, _MOST_COMBINATIONS, _MOST_COMBINED_WEIGHTS / len(channels))
         return [
-            combined_addend(engine, {i: keys[i] for i in group}, self.matched, channels)
-            if group[1:] and self.matched
-            else singles[group[0]]
-            for group in small_groups(sizes, most)
+            combined_addend(engine, {i: keys[i] for i in (first, *others)}, matched, channels)
+            if others
+            else category_addend(engine, first, keys[first], matched, channels)
+            for first, *others in small_groups(sizes, most)
         ]
 
     def line_column(self) -> Column:
