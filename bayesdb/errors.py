@@ -12,7 +12,16 @@ from keyword import iskeyword
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
-SWITCHES = {"again", "allow_drift", "append", "case_sensitive", "documents", "header", "replace"}
+SWITCHES = {
+    "again",
+    "allow_drift",
+    "append",
+    "case_sensitive",
+    "documents",
+    "header",
+    "replace",
+    "shuffle",
+}
 """The keywords that are True or False."""
 
 _QUOTED = r"""".*?"(?=[^"]*$|[^"]*[\s(=]")"""  # it ends where the next quote opens another value

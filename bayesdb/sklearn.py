@@ -76,7 +76,10 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ngrams: int | None = None,
         stop_words: Any = None,
         case_sensitive: bool = False,
+        time: str | None = None,
+        group: str | None = None,
     ) -> None:
+        self.time, self.group = time, group
         self.method, self.alpha, self.m, self.prior = method, alpha, m, prior
         self.ignore, self.categorical, self.numeric, self.text = ignore, categorical, numeric, text
         self.text_model, self.tokens, self.ngrams = text_model, tokens, ngrams

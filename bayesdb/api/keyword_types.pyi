@@ -23,6 +23,9 @@ class Training(Reading, total=False):
     numeric: str | Sequence[str]
     text: str | Sequence[str]
     weight: str | None
+    time: str | None
+    group: str | None
+    with_: str | Sequence[str]
     method: str | None
     alpha: float | None
     m: float | str | None

@@ -1,14 +1,18 @@
 """The model that a command uses: a stored one, or one that is trained afresh."""
 
+from dataclasses import replace
+
 from bayesdb.api.sources import open_source, rules_of
-from bayesdb.engines.base import Engine
+from bayesdb.engines.base import Engine, is_select
+from bayesdb.engines.sql import Source
 from bayesdb.errors import UsageError
 from bayesdb.files.options import ReadOptions
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
+from bayesdb.related.learning import train
 from bayesdb.store.models import ModelStore
 from bayesdb.terms.counts import Counts
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.trainer import train
 
 
 class StoredModel:
@@ -22,7 +26,7 @@ class StoredModel:
         self.columns = self._stored[0].training.columns
         self.rules = rules_of(self._stored[0])
 
-    def get(self) -> tuple[Model, Counts]:
+    def get(self, scored: Source | None = None) -> tuple[Model, Counts]:
         is_same = self._store.entry(self._name) == self._entry
         return self._stored if is_same else self._store.load(self._name)
 
@@ -37,17 +41,22 @@ class FreshModel:
         reading: ReadOptions,
         options: TrainingOptions,
         name: str | None = None,
-        replace: bool = False,
+        replaces: bool = False,
     ) -> None:
-        ModelStore(engine).check_name(name, replace)
+        ModelStore(engine).check_name(name, replaces)
         self._engine, self._options, self._name = engine, options, name
         self._source = open_source(engine, rows, reading)
         self.columns = tuple(column.name for column in self._source.columns)
         self.rules = rules_of(self._source)
+        self._query = str(rows) if is_select(rows) else None
+        self.deciding = Deciding()
 
-    def get(self) -> tuple[Model, Counts]:
+    def get(self, scored: Source | None = None) -> tuple[Model, Counts]:
+        """It is tuned for the rows that will be `scored`, if those are known."""
         with self._engine.transaction():
-            model, counts = train(self._engine, self._source, self._options)
+            model, counts = train(self._engine, self._source, self._options, scored)
+            training = replace(model.training, query=self._query)
+            model = replace(model, training=training, deciding=self.deciding)
             return ModelStore(self._engine).save(model, counts, self._name), counts
 
 

@@ -1,16 +1,14 @@
-"""The commands that train, predict and measure."""
+"""The commands that train, predict and explain."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
 
-from bayesdb.cli import show_models
-from bayesdb.cli.app import SOURCE, command, is_file
+from bayesdb.cli import show_classification, show_explanations, show_models
+from bayesdb.cli.app import SOURCE, Latest, TrainTable, command, is_file
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
-from bayesdb.cli.show_metrics import evaluation_lines
-
-TrainTable = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
 
 
 @command("bayesdb classify --table test --label churned")
@@ -35,7 +33,11 @@ def classify(
     with database(session, create=is_file(train)) as db:
         options = results | deciding | training | reading
         result = db.classify(table, train=train, model=model, into=into, **options)
-    report(session, result.to_dict, show_models.classification_lines(result, results.get("output")))
+    report(
+        session,
+        result.to_dict,
+        show_classification.classification_lines(result, results.get("output")),
+    )
 
 
 @command("bayesdb train --table customers --label churned --model churn")
@@ -51,48 +53,6 @@ def train(
     with database(session, create=is_file(table)) as db:
         result = db.train(table, model=model, replace=replace, **training, **reading)
     report(session, result.to_dict, show_models.trained_lines(result))
-
-
-@command("bayesdb cross-validate --table train --folds 5")
-def cross_validate(
-    training: Values,
-    reading: Values,
-    session: Values,
-    table: TrainTable = "train",
-    folds: Annotated[int, Option(metavar="N", help="How many folds.")] = 10,
-    seed: Annotated[int, Option(metavar="N", help="Picks the folds.")] = 0,
-    into: Annotated[
-        str | None, Option(metavar="T", help="A table for the out-of-fold predictions.")
-    ] = None,
-) -> None:
-    """Measure accuracy on rows held out from training."""
-    if is_file(table) and not into:
-        session["db"] = ":memory:"
-    with database(session, read_only=not into, create=is_file(table)) as db:
-        result = db.cross_validate(table, folds=folds, seed=seed, into=into, **training, **reading)
-    report(session, result.to_dict, show_models.cross_validation_lines(result))
-
-
-@command("bayesdb evaluate --actual truth.txt --predicted guesses.txt")
-def evaluate(
-    reading: Values,
-    session: Values,
-    table: Annotated[
-        str | None, Option(metavar="T", help=f"Results, or {SOURCE}.  [default: newest results]")
-    ] = None,
-    actual: Annotated[
-        str | None, Option(metavar="X", help="The true labels: a column of T, else a file.")
-    ] = None,
-    predicted: Annotated[
-        str | None, Option(metavar="Y", help="The predictions: a column of T, else a file.")
-    ] = None,
-) -> None:
-    """Measure results, two columns or two label files."""
-    if is_file(table) or (actual and not table):
-        session["db"] = ":memory:"
-    with database(session, read_only=True) as db:
-        result = db.evaluate(table, actual=actual, predicted=predicted, **reading)
-    report(session, result.to_dict, evaluation_lines(result))
 
 
 @command('echo "youth medium yes fair" | bayesdb predict')
@@ -114,3 +74,26 @@ def predict(
     ):
         answers = answer_lines(predictor, reading.get("encoding"), echo=not session.get("json"))
     report(session, lambda: [{"predicted": name, "confidence": p} for name, p in answers], ())
+
+
+@command('bayesdb explain --table test --where "bayesdb_row = 6"')
+def explain(
+    reading: Values,
+    session: Values,
+    model: Latest = "latest",
+    table: Annotated[
+        str | None, Option(metavar="T", help=f"Show the whole sum of some rows of {SOURCE}.")
+    ] = None,
+    where: Annotated[str | None, Option(metavar="SQL", help="Which rows of T.")] = None,
+    top: Annotated[int, Option(metavar="N", min=1, help="How many values for each class.")] = 5,
+) -> None:
+    """Show what matters to a model, or to one row."""
+    with database(session, read_only=True) as db:
+        if table is None and where is None:
+            explanation = db.explain(model=model, top=top)
+        else:
+            rows = db.explain_rows(table or "test", where=where, model=model, **reading)
+    if table is None and where is None:
+        report(session, explanation.to_dict, show_explanations.explanation_lines(explanation))
+    else:
+        report(session, lambda: [*map(asdict, rows)], show_explanations.row_lines(rows))

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bayesdb.cli import show_tables
+from bayesdb.cli import (
+    show_tables,
+)
 from bayesdb.cli.app import command
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
@@ -83,24 +85,3 @@ def query(
     with database(session, read_only=True) as db:
         rows = db.query(sql, limit=_ROWS_ON_A_TERMINAL if for_eyes else None)
     report(session, rows.to_dicts, show_tables.rows_lines(rows))
-
-
-@command("bayesdb list", name="list")
-def list_contents(session: Values) -> None:
-    """List the tables and models."""
-    with database(session, read_only=True) as db:
-        listing = db.list()
-    report(session, listing.to_dict, show_tables.listing_lines(listing))
-
-
-@command("bayesdb drop test_predictions")
-def drop(
-    session: Values,
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A table or a model.")] = None,
-    table: Annotated[str | None, Option(metavar="T", help="The table of this name.")] = None,
-    model: Annotated[str | None, Option(metavar="NAME", help="The model of this name.")] = None,
-) -> None:
-    """Drop a table or a model."""
-    with database(session, create=False) as db:
-        kind, dropped = db.drop(name, table=table, model=model)
-    report(session, lambda: {kind: dropped}, [safe(f"Dropped the {kind} {dropped}.")])

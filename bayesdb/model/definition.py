@@ -9,6 +9,9 @@ from bayesdb.engines.sql import Family
 from bayesdb.errors import quoted
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature, Matching
+from bayesdb.model.deciding import Deciding
+from bayesdb.model.held_out import HeldOut
+from bayesdb.model.related import RelatedTable
 from bayesdb.terms.base import Term, categories_of
 
 _TYPE_NAME = re.compile(
@@ -54,6 +57,14 @@ class Training:
     """By fingerprint, how often each batch was added since training, less how often forgotten."""
     rounding: Mapping[str, float] = field(default_factory=dict)
     """For each number, the largest rounding error that `forget` may have left in its squares."""
+    query: str | None = None
+    """The SELECT that gave the rows, if it was one."""
+    time: str | None = None
+    """The column of when each row was known."""
+    group: str | None = None
+    """The column whose equal values were held out together."""
+    held_out: HeldOut | None = None
+    """Only tuning measures it."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,8 @@ class Model:
     """A fitted constant per class, if any."""
     name: str = ""
     """Empty until the model is stored."""
+    related: tuple[RelatedTable, ...] = ()
+    deciding: Deciding = Deciding()  # noqa: RUF009 - frozen
 
     @property
     def categories(self) -> dict[int, Feature]:

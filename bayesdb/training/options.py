@@ -27,6 +27,13 @@ class TrainingOptions:
     numeric: Names = option("A,B", "Columns to take as numbers.", ())
     text: Names = option("A,B", "Columns to take as text.", ())
     weight: str | None = option("COLUMN", "A column of row weights.")
+    time: str | None = option(
+        "COLUMN", "When each row was known. Whole periods are held out, and --with is cut at it."
+    )
+    group: str | None = option("COLUMN", "Rows that share it are held out together.")
+    with_: str | Sequence[str] = option(
+        "TABLE[:KEYS[:TIME]]", "Another table to take features from; repeatable.", ()
+    )
     method: str | None = option(
         "auto|naive", "auto tunes the model; naive is the textbook's.  [default: auto]"
     )

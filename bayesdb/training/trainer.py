@@ -30,7 +30,9 @@ class Setup:
     """The model so far: it has no terms."""
 
 
-def train(engine: Engine, source: Source, options: TrainingOptions) -> tuple[Model, Counts]:
+def train(
+    engine: Engine, source: Source, options: TrainingOptions, scored: Source | None = None
+) -> tuple[Model, Counts]:
     setup = set_up(engine, source, options)
     return (
         auto_model(setup)

@@ -17,7 +17,7 @@ from bayesdb.training.options import TrainingOptions
 def test_signatures_show_each_option_with_its_type_and_default():
     shown = inspect.signature(bayesdb.Database.classify).parameters
     assert (shown["top"].default, shown["alpha"].annotation) == (1, float | None)
-    methods = [method for name, method in vars(bayesdb.Database).items() if name[0] != "_"]
+    methods = [m for name, m in inspect.getmembers(bayesdb.Database) if name[0] != "_"]
     every = [p for method in methods for p in inspect.signature(method).parameters.values()]
     assert not [p for p in every if p.kind == p.VAR_KEYWORD]
     assert {p.name for p in every if p.annotation in ("bool", bool, bool | None)} == SWITCHES
@@ -33,6 +33,7 @@ def test_the_types_of_the_keywords_are_current():
 def test_the_estimator_has_the_training_options():
     declared = {field.name: field.default for field in fields(TrainingOptions)}
     del declared["label"], declared["weight"]  # which are y and sample_weight
+    del declared["with_"]  # the estimator has no other tables
     assert BayesClassifier().get_params() == declared
 
 

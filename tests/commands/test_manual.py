@@ -12,7 +12,8 @@ import pytest
 from support import DATA, ROOT, cli
 
 LAYERS = [
-    *("cli", "", "api", "report", "explain", "metrics", "store", "scoring", "training", "tuning"),
+    *("cli", "", "api", "report", "explain", "metrics", "store", "scoring", "related"),
+    *("training", "tuning"),
     *("model", "terms", "features", "files", "engines", "constants", "options", "errors"),
 ]
 

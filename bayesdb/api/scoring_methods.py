@@ -1,0 +1,133 @@
+"""The methods of `Database` that train a model, score rows with it, and explain it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+from bayesdb.api.classify import Classification, classify
+from bayesdb.api.keywords import takes
+from bayesdb.api.model_source import FreshModel, StoredModel, choose_model
+from bayesdb.api.session import Session
+from bayesdb.api.sources import open_source, origin_of
+from bayesdb.errors import worded
+from bayesdb.files.options import ReadOptions
+from bayesdb.model.definition import Model
+from bayesdb.options import pick
+from bayesdb.scoring.decisions import with_costs_read
+from bayesdb.scoring.options import DecisionOptions, ResultOptions
+from bayesdb.scoring.weights import derive_weights
+from bayesdb.store.models import LATEST, ModelStore
+from bayesdb.store.results import ResultStore
+from bayesdb.training.options import TrainingOptions
+
+if TYPE_CHECKING:
+    from bayesdb.api.keyword_types import Classifying, Reading, Training
+    from bayesdb.api.predict import Given, Predictor
+    from bayesdb.explain.explanation import Explanation, RowExplanation
+
+
+class ScoringMethods(Session):
+    @takes(ReadOptions, TrainingOptions)
+    def train(
+        self,
+        table: object = "train",
+        *,
+        model: str | None = None,
+        replace: bool = False,
+        **options: Unpack[Training],
+    ) -> Model:
+        """Trains a model and keeps it, as `latest` and under the name `model`."""
+        reading, training = pick(ReadOptions, options), pick(TrainingOptions, options)
+        with self._job(writes=True):
+            return FreshModel(self.engine, table, reading, training, model, replace).get()[0]
+
+    @takes(ResultOptions, DecisionOptions, ReadOptions, TrainingOptions)
+    def classify(
+        self,
+        table: object,
+        *,
+        train: object = None,
+        model: str | None = None,
+        into: str | None = None,
+        **options: Unpack[Classifying],
+    ) -> Classification:
+        """Scores rows with a stored `model`, or else with one trained afresh on `train`."""
+        engine, results = self.engine, pick(ResultOptions, options)
+        reading, decisions = pick(ReadOptions, options), pick(DecisionOptions, options)
+        training = pick(TrainingOptions, options)
+        train = "train" if train is None and model is None else train
+        with self._job(writes=True):
+            store, origin = ResultStore(engine), origin_of(engine, table)
+            name = into or store.usual_name(origin, results.append)
+            target = store.target(name, [train, table], results.append, typed=bool(into))
+            origin = replace(origin, stem="") if into else origin
+            with self._sparing(results.output, [train, table], decisions.cost, training.stop_words):
+                decisions = with_costs_read(engine, decisions)
+                chosen = choose_model(engine, model, train, reading, training)
+                source = open_source(engine, table, reading, chosen)
+            with engine.transaction():
+                result = classify(
+                    engine, *chosen.get(source), source, target, results, decisions, origin
+                )
+        return replace(result, notes=[*map(worded, result.notes)])
+
+    @takes(ReadOptions, TrainingOptions)
+    def predict(
+        self,
+        rows: Sequence[Given],
+        *,
+        model: str | None = None,
+        train: object = None,
+        **options: Unpack[Training],
+    ) -> list[str]:
+        """The class of each row: a line of text, values in column order, or a dict."""
+        with self.predictor(model=model, train=train, **options) as predictor:
+            return predictor.predict([rows] if isinstance(rows, str) else rows).classes
+
+    @takes(ReadOptions, TrainingOptions)
+    @contextmanager
+    def predictor(
+        self, *, model: str | None = None, train: object = None, **options: Unpack[Training]
+    ) -> Iterator[Predictor]:
+        """For many calls of `predict` that share the work of reading the model."""
+        from bayesdb.api.predict import Predictor
+
+        engine, reading = self.engine, pick(ReadOptions, options)
+        model = LATEST if model is None and train is None else model
+        with self._job():
+            with self._writing() if model is None else nullcontext():
+                chosen = choose_model(engine, model, train, reading, pick(TrainingOptions, options))
+                with engine.transaction():
+                    predictor = Predictor(engine, *chosen.get())
+            yield predictor
+
+    @takes()
+    def explain(self, *, model: str = LATEST, top: int = 5) -> Explanation:
+        """Which columns matter, and the `top` values and words that point to each class."""
+        from bayesdb.explain.explanation import explain_model
+
+        with self._job(), self.engine.transaction():
+            stored, counts = ModelStore(self.engine).load(model)
+            weights = derive_weights(self.engine, stored, counts)
+            return explain_model(self.engine, stored, weights, top)
+
+    @takes(ReadOptions)
+    def explain_rows(
+        self,
+        table: object,
+        *,
+        where: str | None = None,
+        model: str = LATEST,
+        **options: Unpack[Reading],
+    ) -> list[RowExplanation]:
+        """The whole sum behind each row that an SQL condition picks."""
+        from bayesdb.explain.explanation import explain_rows
+
+        with self._job():
+            stored = StoredModel(self.engine, model)
+            source = open_source(self.engine, table, ReadOptions(**options), stored)
+            with self.engine.transaction():
+                return explain_rows(self.engine, *stored.get(), source, where)

@@ -1,0 +1,1 @@
+"""The commands that prepare tables of events for training."""

@@ -1,0 +1,30 @@
+"""The command that tests a way of training."""
+
+from typing import Annotated
+
+from typer import Option
+
+from bayesdb.cli import show_validation
+from bayesdb.cli.app import TrainTable, command, is_file
+from bayesdb.cli.options import Values
+from bayesdb.cli.session import database, report
+
+
+@command("bayesdb cross-validate --table train --folds 5")
+def cross_validate(
+    training: Values,
+    reading: Values,
+    session: Values,
+    table: TrainTable = "train",
+    folds: Annotated[int, Option(metavar="N", help="How many folds.")] = 10,
+    seed: Annotated[int, Option(metavar="N", help="Picks the folds.")] = 0,
+    into: Annotated[
+        str | None, Option(metavar="T", help="A table for the out-of-fold predictions.")
+    ] = None,
+) -> None:
+    """Measure accuracy on rows held out from training."""
+    if is_file(table) and not into:
+        session["db"] = ":memory:"
+    with database(session, read_only=not into, create=is_file(table)) as db:
+        result = db.cross_validate(table, folds=folds, seed=seed, into=into, **training, **reading)
+    report(session, result.to_dict, show_validation.cross_validation_lines(result))
