@@ -42,7 +42,7 @@ class PostgresEngine(PostgresSession):
     @contextmanager
     def cursor(self, statement: Sql) -> Iterator[sqlalchemy.CursorResult[Any]]:
         with self.transaction():
-            if statement.text.startswith("DELETE"):
+            if statement.text.startswith(("DELETE", "UPDATE")):
                 for (name,) in self.rows(self.render("catalog/postgres_unidentified")):
                     self.run(self.sql("ALTER TABLE {} REPLICA IDENTITY FULL", Name(name)))
             if used := self._inlined_in(statement):
