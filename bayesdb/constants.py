@@ -15,6 +15,12 @@ RARE_CLASS_ROWS = 200  # a class gets so many if it has them, or its weights wou
 LIKELY_REPEATS = 0.1  # a row that chance would give fewer twins has only copies
 FEWEST_DIFFERENT_ROWS = 50  # a table with fewer has simply used up its possible rows
 
+# Periods and groups that are held out whole
+PERIODS = 10  # fewer would judge on fewer rows; more would let a row see its near neighbours
+GROUP_FOLDS = 10  # a row then has the evidence of nearly all other groups
+GROUP_FOLDS_OF_A_PERIOD = 4  # fewer, since each block keeps counts of its own
+CLOCK_SHARE = 0.8  # of the variance of the period. Quarters in a year explain 0.94, seasons less
+
 # Smoothing. The grids are coarse, since the loss is flat between neighbours.
 CELL_ALPHAS = (0.1, 0.3, 1, 3, 10, 50)
 SINGLE_BLURS: tuple[float, ...] = (0, 0.5, 1, 2, 4)

@@ -25,7 +25,7 @@ _MOST_NAMES = 20
 def trained_lines(model: Model) -> Iterator[str]:
     classes = count(len(model.label.classes), "class", "classes")
     yield from title(f"Learnt to predict {label_name(model)}, which has {classes}.")
-    yield from model_lines(model, f"Model {model.name}")
+    yield from model_lines(model, f"Model {model.title}")
 
 
 def changed_lines(model: Model, verb: str, rows: int) -> Iterator[str]:

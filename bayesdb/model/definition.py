@@ -80,8 +80,15 @@ class Model:
     """A fitted constant per class, if any."""
     name: str = ""
     """Empty until the model is stored."""
+    version: int = 1
+    """Its number among the models that have had this name."""
     related: tuple[RelatedTable, ...] = ()
     deciding: Deciding = Deciding()  # noqa: RUF009 - frozen
+
+    @property
+    def title(self) -> str:
+        """Its name, with its version once there has been more than one."""
+        return f"{self.name}@{self.version}" if self.version > 1 else self.name
 
     @property
     def categories(self) -> dict[int, Feature]:
@@ -106,6 +113,7 @@ class Model:
         training = self.training
         return {
             "name": self.name,
+            "version": self.version,
             "method": self.method,
             "trained_on": training.source,
             "rows": training.rows,

@@ -5,8 +5,9 @@ follows from the table without its last axis and from that axis alone, as if the
 so a conjunction holds only what its features say together.
 """
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
@@ -42,6 +43,8 @@ class CellCounts:
     codes: Sequence[Array]
     own: Array | float = 0.0
     """By class and cell, how much to leave out: a row must not vote for itself."""
+    blocks: Array | None = None
+    """If the counts are by class, block and axis: the block of each cell."""
 
     def log_ratios(self, smoothings: Sequence[Smoothing]) -> Array:
         logs: Array = np.log(self._ratios(self._expected_shares(smoothings[:-1]), smoothings[-1]))
@@ -51,30 +54,46 @@ class CellCounts:
         self, sample: Sample, before: Sequence[Smoothing]
     ) -> tuple[Smoothing, Array]:
         """That of the last axis under which the sample is likeliest, and its log ratios."""
+        if sample.blocks and self.blocks is None:
+            shape = self.counts.shape[1:]
+            seen = sample.seen_counts(np.ravel_multi_index(self.codes, shape), math.prod(shape))
+            counts = seen.reshape(*seen.shape[:2], *shape)
+            by_block = replace(self, counts=counts, own=0.0, blocks=sample.blocks.of_row)
+            return by_block.best_smoothing(sample, before)
         blurs = SINGLE_BLURS if len(self.axes) == 1 else CONJUNCTION_BLURS
         blurs = blurs if any(map(_can_blur, self.axes)) else (0,)
         first = slice(MOST_COMPARED_SCORES // sample.class_count)
         own = self.own[:, first] if isinstance(self.own, np.ndarray) else self.own
-        some = CellCounts(self.axes, self.counts, [codes[first] for codes in self.codes], own)
+        blocks = None if self.blocks is None else self.blocks[first]
+        some = CellCounts(self.axes, self.counts, [c[first] for c in self.codes], own, blocks)
         shares = self._expected_shares(before)
         best = best_smoothing(sample, {blur: some._observed(blur) for blur in blurs}, shares)
         return best, np.log(self._ratios(shares, best))
 
+    @property
+    def _dimensions(self) -> range:
+        """Those of the counts that are axes."""
+        return range(self.counts.ndim - len(self.axes), self.counts.ndim)
+
     def _observed(self, blur: float) -> Array:
         counts = self.counts
-        for j, axis in enumerate(self.axes, 1):
+        for j, axis in zip(self._dimensions, self.axes, strict=True):
             if blur and _can_blur(axis):
                 counts = np.moveaxis(
                     np.tensordot(counts, _kernel(axis.size, axis.proper_size, blur), (j, 0)), -1, j
                 )
-        places = np.ravel_multi_index(tuple(self.codes), counts.shape[1:])
-        found = counts.reshape(len(counts), -1).take(places, axis=1)
+        codes = (*self.codes,) if self.blocks is None else (self.blocks, *self.codes)
+        found = counts.reshape(len(counts), -1).take(
+            np.ravel_multi_index(codes, counts.shape[1:]), 1
+        )
         return np.maximum(found - self.own, 0).astype(np.float32, copy=False)
 
     def _expected_shares(self, smoothings: Sequence[Smoothing]) -> Array:
         """The class shares if the last axis said nothing new. `smoothings` are the other axes'."""
-        sizes = self.counts.reshape(len(self.counts), -1).sum(axis=1, keepdims=True)
+        sizes = self.counts.sum(axis=tuple(self._dimensions)).reshape(len(self.counts), -1)
         prior = _shares(sizes.astype(np.float32) + np.float32(1e-30))
+        if self.blocks is not None:  # a block may see no row of some class
+            prior = np.maximum(prior, _LEAST_SHARE).take(self.blocks, axis=1)
         if len(self.axes) == 1:
             return prior
         rest, last = self._margin(slice(-1)), self._margin(slice(-1, None))
@@ -86,9 +105,9 @@ class CellCounts:
         return ratios(self._observed(smoothing.blur), shares, smoothing.alpha)
 
     def _margin(self, kept: slice) -> "CellCounts":
-        every = range(1, self.counts.ndim)
+        every = self._dimensions
         counts = self.counts.sum(axis=tuple(j for j in every if j not in every[kept]))
-        return CellCounts(self.axes[kept], counts, self.codes[kept], self.own)
+        return CellCounts(self.axes[kept], counts, self.codes[kept], self.own, self.blocks)
 
 
 def best_smoothing(sample: Sample, observed: Mapping[float, Array], shares: Array) -> Smoothing:

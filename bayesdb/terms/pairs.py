@@ -77,20 +77,22 @@ class PairTerm(Term):
 
     def held_out(self, sample: Sample, counts: Any = None) -> tuple[Self, list[Array]]:
         """The formula of sql/terms/pairs/weights.sql. `counts` are those of each row's key."""
-        sides, own = [sample.categories[feature] for feature in self.features], sample.own
+        sides = [sample.categories[feature] for feature in self.features]
         if counts is None:
-            keys = np.unique(
-                sides[0].codes * len(sides[1].values) + sides[1].codes, return_inverse=True
-            )[1]
-            by_key = [np.bincount(keys, weights) for weights in sample.by_class(sample.rows.weight)]
-            counts, own = np.take(by_key, keys, axis=1), sample.own_drawn
+            keys = sides[0].codes * len(sides[1].values) + sides[1].codes
+            observed = sample.held_out_counts(np.unique(keys, return_inverse=True)[1])
+        else:
+            observed = np.maximum(counts - sample.own, 0).astype(np.float32)
         prior = (sample.class_sizes / sample.class_sizes.sum() + 1e-30)[:, None].astype(np.float32)
         shares, is_common = prior, np.ones(len(sample), bool)
         for side in sides:
-            margin = np.maximum(side.counts.take(side.codes, axis=1) - sample.own, 0)
+            if sample.blocks:
+                margin = sample.held_out_counts(side.codes)
+            else:
+                margin = np.maximum(side.counts.take(side.codes, axis=1) - sample.own, 0)
             shares = shares * ratios(margin.astype(np.float32), prior, 1)
             is_common &= margin.sum(axis=0) >= (FEWEST_PAIRED_ROWS - 0.5) * sample.rows.unit
-        observed = np.maximum(counts - own, 0).astype(np.float32) * is_common
+        observed *= is_common
         shares = shares / shares.sum(axis=0)
         alpha = best_smoothing(sample, {0: observed}, shares).alpha
         tuned = replace(self, estimates=(Estimate(Form.LOG_RATIO, alpha),))
@@ -108,7 +110,7 @@ class PairTerm(Term):
             engine.render,
             "terms/pairs/weights",
             counts=counts.values,
-            shares={k: counts.classes[k] / sum(counts.classes) for k in classes},
+            shares={k: counts.shares[k] for k in classes},
             between=BETWEEN,
             fewest=FEWEST_PAIRED_ROWS,
         )

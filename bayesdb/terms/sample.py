@@ -1,7 +1,7 @@
 """The sample of training rows on which terms are tuned, as arrays."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -51,6 +51,24 @@ class RowWeights:
 
 
 @dataclass(frozen=True)
+class Blocks:
+    """Sets of rows that are held out together: a period, a fold of groups, or both at once."""
+
+    of_row: Array
+    sees: Array
+    """By block and block, whether the first one's evidence may come from the second."""
+    period: Array
+    fold: Array
+    """Each block's. They are all 0 where there is no time, or no group."""
+
+    def each(self) -> Iterator[tuple[Array, Array]]:
+        """For each block that sees any: whether a row is in it, and whether it sees that row."""
+        return (
+            (self.of_row == b, own[self.of_row]) for b, own in enumerate(self.sees) if own.any()
+        )
+
+
+@dataclass(frozen=True)
 class Sample:
     classes: Array
     """Each row's."""
@@ -58,11 +76,13 @@ class Sample:
     """In the whole table."""
     rows: RowWeights
     whole: bool
-    """Whether it has all rows of the table."""
+    """Whether its counts are those of its own rows. If not, they are the whole table's."""
     numbers: Mapping[Feature, Array]
     categories: Mapping[Feature, Category]
     codes: dict[object, Array] = field(default_factory=dict)
     """Each row's code on the axes that have been used so far."""
+    blocks: Blocks | None = None
+    """Without them, rows are held out one at a time."""
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -84,6 +104,34 @@ class Sample:
         spread = np.zeros((self.class_count, len(self)), np.float32)
         spread[self.classes, np.arange(len(self))] = amounts
         return spread
+
+    def ignoring(self, features: Collection[Feature]) -> "Sample":
+        return replace(
+            self,
+            numbers={f: own for f, own in self.numbers.items() if f not in features},
+            categories={f: own for f, own in self.categories.items() if f not in features},
+        )
+
+    def value_order(self) -> Array:
+        """The rows by their values. Their own order is that of the engine's hash."""
+        values = [*(c.codes for c in self.categories.values()), *self.numbers.values()][:8]
+        return np.lexsort([*values, self.classes])
+
+    def seen_counts(self, keys: Array, size: int) -> Array:
+        """By class, block and key: the counts in the blocks that a block sees."""
+        assert self.blocks
+        shape = (self.class_count, len(self.blocks.sees), size)
+        places = np.ravel_multi_index((self.classes, self.blocks.of_row, keys), shape)
+        counts = np.bincount(places, self.rows.weight, math.prod(shape)).reshape(shape)
+        seen: Array = self.blocks.sees.astype(np.float32) @ counts.astype(np.float32)
+        return seen
+
+    def held_out_counts(self, keys: Array) -> Array:
+        """By class and row: how often the row's key is in the sample, once it is held out."""
+        if self.blocks:
+            return self.seen_counts(keys, keys.max() + 1)[:, self.blocks.of_row, keys]
+        by_key = [np.bincount(keys, weights) for weights in self.by_class(self.rows.weight)]
+        return np.maximum(np.take(by_key, keys, axis=1) - self.own_drawn, 0).astype(np.float32)
 
     def log_likelihood(self, evidence: Array) -> float:
         """Of the rows' classes, under the prior and this evidence alone."""

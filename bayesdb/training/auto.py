@@ -14,7 +14,8 @@ from bayesdb.terms.category import CategoryTerm
 from bayesdb.terms.sample import Array
 from bayesdb.terms.sample_keys import SampleKeys
 from bayesdb.terms.tally import Tally
-from bayesdb.training.sampling import draw_sample, fetch_categories
+from bayesdb.training.holding_out import HoldOut
+from bayesdb.training.sampling import draw_sample, fetch_categories, with_blocks
 from bayesdb.tuning.proposals import telling_values
 from bayesdb.tuning.tuner import tune
 
@@ -67,21 +68,25 @@ class _WholeTable:
         self.tally.rows.engine.activity = activity
 
 
-def tuned(model: Model, tally: Tally) -> Model:
+def tuned(model: Model, tally: Tally, hold_out: HoldOut) -> Model:
     """The model with the terms that tuning makes of the tally's, which counts any that it adds."""
     tally.rows.engine.activity = "Drawing a sample"
-    drawn, sample = draw_sample(tally, model.features)
+    drawn, sample = draw_sample(tally, model.features, hold_out)
     if exact := list(telling_values(sample)):
         places = tally.add([CategoryTerm.tuned(feature) for feature in exact])
         categories = {**sample.categories, **fetch_categories(tally, places, drawn, sample.whole)}
         sample = replace(sample, categories=categories)
         model = replace(model, features=(*model.features, *tally.features(exact)))
-    terms, offsets = tune(sample, _WholeTable(tally, drawn))
-    model = replace(model, terms=terms, offsets=offsets)
+    if hold_out:
+        sample = with_blocks(tally.rows.engine, sample, drawn, hold_out)
+    tuning = tune(sample, _WholeTable(tally, drawn))
+    model = replace(model, terms=tuning.terms, offsets=tuning.offsets)
     choices = [text for kind, own in by_kind(model.used) for text in kind.summarise(own)]
     sentence = (
         f"Chosen and weighed on held-out rows: {'; '.join(choices)}."
         if model.used
         else "No column helped on held-out rows, so every row gets the class shares."
     )
-    return replace(model, training=replace(model.training, choices=sentence))
+    return replace(
+        model, training=replace(model.training, choices=sentence, held_out=tuning.held_out)
+    )

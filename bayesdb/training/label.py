@@ -113,8 +113,13 @@ def _choose(source: Source, options: TrainingOptions) -> Column:
         return source.require(options.label, "--label")
     taken = own_columns(source.columns)
     taken.update(column.name for column in source.named(options.ignore, "--ignore"))
-    if options.weight:
-        taken.add(source.require(options.weight, "--weight").name)
+    for flag, name in (
+        ("--weight", options.weight),
+        ("--time", options.time),
+        ("--group", options.group),
+    ):
+        if name:
+            taken.add(source.require(name, flag).name)
     candidates = [column for column in source.columns if column.name not in taken]
     if not candidates:
         raise DataError(f"{quoted(source.title)} has no column that could be the label.")

@@ -15,14 +15,19 @@ from bayesdb.features.values import count_values
 from bayesdb.terms.base import categories_of
 from bayesdb.terms.sample import Array, Category, Sample
 from bayesdb.terms.tally import CLASS, CountedRows, Tally
+from bayesdb.training.holding_out import HoldOut
+from bayesdb.tuning.blocks import in_blocks
 from bayesdb.tuning.copies import Groups, weigh_groups
 
 
-def draw_sample(tally: Tally, features: Sequence[Feature]) -> tuple[Source, Sample]:
+def draw_sample(
+    tally: Tally, features: Sequence[Feature], hold_out: HoldOut
+) -> tuple[Source, Sample]:
     """The sample as a table and as arrays. Equal rows of one class are one row of it."""
     rows, engine = tally.rows, tally.rows.engine
     shares = _drawn_shares(rows, features)
-    identity = engine.macro("row_hash", [feature.read(engine, rows.source) for feature in features])
+    values = [feature.read(engine, rows.source) for feature in features]
+    identity = engine.macro("row_hash", [*values, *hold_out.keys(engine, rows.source).values()])
     query = engine.render(
         "training/sample_groups",
         source=rows.source,
@@ -35,7 +40,8 @@ def draw_sample(tally: Tally, features: Sequence[Feature]) -> tuple[Source, Samp
     classes, drawn_rows, all_rows, weight, kinds = engine.arrays(engine.sql(figures, groups), 5)
     equal = Groups(drawn_rows, all_rows, weight, kinds, shares[classes])
 
-    columns = list(dict.fromkeys(c for f in features for c in f.columns(rows.source)))
+    needed = (column for feature in features for column in feature.columns(rows.source))
+    columns = list(dict.fromkeys([*needed, *hold_out.columns(rows.source)]))
     query = engine.render(
         "training/draw_sample",
         source=rows.source,
@@ -54,6 +60,15 @@ def draw_sample(tally: Tally, features: Sequence[Feature]) -> tuple[Source, Samp
     weights = weigh_groups(equal, arrays, rows.size, has_text)
     class_sizes = np.array(tally.counts().classes)
     return drawn, Sample(classes.astype(np.intp), class_sizes, weights, whole, numbers, categories)
+
+
+def with_blocks(engine: Engine, sample: Sample, drawn: Source, hold_out: HoldOut) -> Sample:
+    """The sample, to be held out by period or by group."""
+    keys = hold_out.keys(engine, drawn)
+    found = dict(zip(keys, _fetch(engine, drawn, list(keys.values())), strict=True))
+    if (groups := found.get("group")) is not None:
+        groups = np.where(groups == "", -1, np.unique(groups, return_inverse=True)[1])
+    return in_blocks(sample, found.get("time"), groups, hold_out.new_share)
 
 
 def _drawn_shares(rows: CountedRows, features: Sequence[Feature]) -> Array:

@@ -1,5 +1,6 @@
 """The steps of training, in order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bayesdb.constants import FEWEST_ROWS_TO_TUNE
@@ -13,10 +14,11 @@ from bayesdb.model.definition import Model, Training
 from bayesdb.terms.base import KINDS, Estimate, Form, TermOptions
 from bayesdb.terms.counts import Counts
 from bayesdb.terms.tally import NO_FOLDS, Tally
+from bayesdb.training.holding_out import HoldOut, given_hold_out
 from bayesdb.training.judging import judge_columns
 from bayesdb.training.label import find_label, label_notes
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.readings import distances, features_of
+from bayesdb.training.readings import Reading, distances, features_of
 from bayesdb.training.rows import LabelledRows
 
 
@@ -28,6 +30,7 @@ class Setup:
     options: TrainingOptions
     model: Model
     """The model so far: it has no terms."""
+    hold_out: HoldOut
 
 
 def train(
@@ -46,7 +49,9 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
     prior = options.prior_of(found.label.classes)
     rows = LabelledRows.of(engine, source, found, options.weight)
     tuned = not options.naive and rows.size >= FEWEST_ROWS_TO_TUNE
-    readings, left_out = judge_columns(rows, options, tuned)
+    hold_out = given_hold_out(rows, options)
+    unused = {hold_out.group: "the group"} if hold_out.group else {}
+    readings, left_out = _judge_columns(rows, options, tuned, unused)
     kinds = {name: reading.kind for name, reading in readings.items()}
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
@@ -73,16 +78,28 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
         tuple(label_notes(engine, found)),
         "" if tuned or options.naive else too_few,
         options.m == "rows",
+        time=hold_out.time.column if hold_out.time else None,
+        group=hold_out.group,
     )
     method = "auto" if tuned else "naive"
-    return Setup(rows, options, Model(found.label, tuple(features), (), method, prior, training))
+    model = Model(found.label, tuple(features), (), method, prior, training)
+    return Setup(rows, options, model, hold_out)
+
+
+def _judge_columns(
+    rows: LabelledRows, options: TrainingOptions, tuned: bool, unused: Mapping[str, str]
+) -> tuple[dict[str, Reading], dict[str, str]]:
+    """`unused` has more columns to leave out, with the reasons."""
+    ignored = [column.name for column in rows.source.named(options.ignore, "--ignore")]
+    readings, left_out = judge_columns(rows, replace(options, ignore=[*ignored, *unused]), tuned)
+    return readings, left_out | dict(unused)
 
 
 def auto_model(setup: Setup) -> tuple[Model, Counts]:
     from bayesdb.training.auto import tuned
 
     tally = count_terms(setup)
-    return tuned(_counted_model(setup, tally), tally), tally.counts()
+    return tuned(_counted_model(setup, tally), tally, setup.hold_out), tally.counts()
 
 
 def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:

@@ -25,6 +25,7 @@ class Agreement:
         self._gradient = emphasis * error
         self._own = self._gradient * sample.rows.single_emphasis[self.rows] * error
         self._hessian = emphasis * np.abs(error) * (1 - np.abs(error))
+        self._blocks = sample.blocks
 
     def of(self, cells: Array) -> tuple[float, bool]:
         """Twice the fall in loss from a Newton step in each cell, each row's own part aside.
@@ -32,7 +33,13 @@ class Agreement:
         `cells` has a number for each of `rows`. Also returns whether that is more than luck.
         """
         cells = cells * self._class_count + self._classes
-        by_cell = np.bincount(cells, self._own)
+        if blocks := self._blocks:  # a block's errors are then as one row's
+            count = len(blocks.sees)
+            places, size = cells * count + blocks.of_row[self.rows], cells.max(initial=0) + 1
+            parts = np.bincount(places, self._gradient, size * count).reshape(size, count)
+            by_cell = np.einsum("cb,cb->c", parts, parts)
+        else:
+            by_cell = np.bincount(cells, self._own)
         filled = np.flatnonzero(by_cell)
         scale = 1 / (np.bincount(cells, self._hessian)[filled] + 2)
         sums, selves = np.bincount(cells, self._gradient)[filled], by_cell[filled]

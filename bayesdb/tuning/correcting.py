@@ -36,6 +36,9 @@ class Corrections:
     """Each one's (value, class, count, row_count, excess)."""
     trust: float
     """What the other terms' weights must be multiplied by."""
+    scores: Array
+    emphasis: Array
+    """The corrected scores, and the emphasis of the rows that were held out to get them."""
 
 
 def find_corrections(
@@ -52,15 +55,17 @@ def find_corrections(
     runs = [booster.rounds(held_out) for held_out in folds]
     judged, by_row = sample.rows.emphasis * folds.sum(axis=0), booster.first_falls.copy()
     trees, gains, luck = list[list[_Tree]](), [float(judged @ by_row)], 0.0
+    scores = booster.scores
     for rounds in zip(*runs, strict=False):
         trees.append(rounds[0][0])
         # Leaves must earn the time that scoring them takes.
         cost = constants.LEAF_COST * sum(len(tree.leaves) for tree in trees[-1]) * booster.loss
-        falls = sum(fall * held_out for (_, fall), held_out in zip(rounds, folds, strict=True))
+        falls = sum(fall * held_out for (_, fall, _), held_out in zip(rounds, folds, strict=True))
         by_row += falls / np.maximum(folds.sum(axis=0), 1e-30)
         gains.append(gains[-1] + falls @ sample.rows.emphasis - cost * folds.sum() / len(sample))
         if gains[-1] == max(gains):
             luck = np.sqrt(judged @ by_row**2)  # the standard error of that gain
+            scores = np.choose(folds.argmax(axis=0), [own for *_, own in rounds])
         if len(gains) - np.argmax(gains) > constants.PATIENCE:
             break
     # Where nothing else has been found, a gain is more likely to be luck.
@@ -70,9 +75,13 @@ def find_corrections(
         return None
     count, held_out = int(np.argmax(gains)), np.zeros(len(sample)) if is_small else folds[0]
     if is_small:  # every row counts, so the trees are grown again on all
-        trees = [own for own, _ in islice(booster.rounds(held_out), count)]
+        trees = [own for own, *_ in islice(booster.rounds(held_out), count)]
     kept = [tree for own in trees[:count] for tree in own]
-    return _as_term(sample, inputs, kept, booster, held_out) if kept else None
+    if not kept:
+        return None
+    return Corrections(
+        *_as_term(sample, inputs, kept, booster, held_out), booster.trust, scores, judged
+    )
 
 
 def _prior_loss(sample: Sample) -> float:
@@ -86,13 +95,13 @@ class _Booster:
         errors = 1 - np.average(probabilities.max(axis=0), weights=sample.rows.emphasis)
         self.trust = float(1 - constants.DISTRUST * min(1, errors / constants.NOISY))
         prior = np.log(sample.class_sizes / sample.class_sizes.sum() + 1e-30)[:, None]
-        self._sample, self._scores = (
+        self._sample, self.scores = (
             sample,
             (prior + self.trust * (scores - prior)).astype(np.float32),
         )
         self._truth = sample.by_class(np.ones(len(sample)))
         self.classes = [1] if sample.class_count == 2 else list(range(sample.class_count))
-        probabilities, losses = softmax_loss(self._scores, sample.classes)
+        probabilities, losses = softmax_loss(self.scores, sample.classes)
         self.first_falls = (given - losses).astype(float)
         self.loss = float(losses @ sample.rows.emphasis)
         doubt = (probabilities * (1 - probabilities))[self.classes].sum(axis=0)
@@ -101,10 +110,10 @@ class _Booster:
         is_ordered = np.isin(np.arange(len(inputs.codes)), list(inputs.cuts))
         self.grower = Grower(inputs.codes, inputs.width, is_ordered, damping)
 
-    def rounds(self, held_out: Array) -> Iterator[tuple[list[_Tree], Array]]:
-        """Each round's trees, grown without the held-out shares, and each row's fall in loss."""
+    def rounds(self, held_out: Array) -> Iterator[tuple[list[_Tree], Array, Array]]:
+        """Each round's trees, grown without the held-out shares; the falls in loss; the scores."""
         sample, grower, random = self._sample, self.grower, np.random.default_rng(0)
-        scores, inputs, leaves = self._scores.copy(), len(grower.codes), 0
+        scores, inputs, leaves = self.scores.copy(), len(grower.codes), 0
         emphasis = (sample.rows.emphasis * (1 - held_out)).astype(np.float32)
         probabilities, losses = softmax_loss(scores, sample.classes)
         for _ in range(constants.CORRECTION_ROUNDS):
@@ -130,7 +139,7 @@ class _Booster:
             if (leaves := leaves + sum(len(tree.leaves) for tree in trees)) > MOST_KEYS:
                 return
             before, (probabilities, losses) = losses, softmax_loss(scores, sample.classes)
-            yield trees, before - losses
+            yield trees, before - losses, scores
 
 
 def _some_errors(gradient: Array, hessian: Array, random: np.random.Generator) -> Errors:
@@ -145,7 +154,7 @@ def _some_errors(gradient: Array, hessian: Array, random: np.random.Generator) -
 
 def _as_term(
     sample: Sample, inputs: RuleInputs, trees: Sequence[_Tree], booster: _Booster, held_out: Array
-) -> Corrections:
+) -> tuple[CorrectionTerm, list[Row]]:
     """With only the inputs that some split uses."""
     used = {int(tree.forest.input[node]) for tree in trees for node in tree.nodes} - {-1}
     contrasts = {j: c for j, c in enumerate(inputs.contrasts, len(inputs.axes)) if j in used}
@@ -187,4 +196,4 @@ def _as_term(
     )
     rules = zip(term.labels(), counted, leaves, strict=True)
     counts = [(f"#{n}: {rule}", *own, leaf[0]) for n, (rule, own, leaf) in enumerate(rules)]
-    return Corrections(term, counts, booster.trust)
+    return term, counts

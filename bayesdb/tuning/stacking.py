@@ -73,12 +73,16 @@ def deal(sample: Sample, count: int) -> Array:
     """By fold and group of equal rows, the share of the group that the fold holds out.
 
     Independent rows are dealt out in turn, class by class. The only row of a class is in no fold,
-    since the others could not learn it.
+    since the others could not learn it. Blocks stay whole, and the first fold has the latest.
     """
+    if blocks := sample.blocks:
+        is_timed = blocks.period.any()
+        places = blocks.period.max() - blocks.period if is_timed else blocks.fold
+        count = min(count, places.max() + 1)
+        of_block = places * count // (places.max() + 1) if is_timed else places % count
+        return np.eye(count).take(of_block[blocks.of_row], axis=1)
     sizes = np.round(sample.rows.weight / sample.rows.own_drawn)
-    # Shuffled from the order of their values, since the sample's own is that of the engine's hash.
-    values = [*(c.codes for c in sample.categories.values()), *sample.numbers.values()][:8]
-    order = np.random.default_rng(0).permutation(np.lexsort([*values, sample.classes]))
+    order = np.random.default_rng(0).permutation(sample.value_order())
     order, ends = order[np.argsort(sample.classes[order], kind="stable")], np.empty(len(sample))
     ends[order] = sizes[order].cumsum()
     folds = np.arange(count)[:, None]

@@ -12,12 +12,15 @@ from bayesdb import constants
 from bayesdb.engines.sql import Row
 from bayesdb.features.feature import Feature
 from bayesdb.features.transforms import EXACT
+from bayesdb.model.held_out import HeldOut
 from bayesdb.terms.axes import Axis
 from bayesdb.terms.base import Term, categories_of
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
+from bayesdb.tuning.blocks import BlockKeys, clocks, evidence_by_block
 from bayesdb.tuning.conjunctions import Search
 from bayesdb.tuning.correcting import find_corrections
+from bayesdb.tuning.figures import held_out_figures
 from bayesdb.tuning.fitting import Fit, WeightFitter
 from bayesdb.tuning.proposals import best_bins, coarse_axes, joint_terms, telling_pairs
 from bayesdb.tuning.stacking import flatters, stack
@@ -58,14 +61,24 @@ class _Entry:
     """Of its first estimate's weight in the fitter."""
 
 
-def tune(sample: Sample, table: WholeTable) -> tuple[tuple[Term, ...], tuple[float, ...]]:
-    """The table's terms with their weights, once it has counted more, and each class's offset."""
+@dataclass(frozen=True)
+class Tuning:
+    terms: tuple[Term, ...]
+    """The table's, with their weights, once it has counted more."""
+    offsets: tuple[float, ...]
+    held_out: HeldOut
+
+
+def tune(sample: Sample, table: WholeTable) -> Tuning:
+    sample = sample.ignoring(clocks(sample))
     places = [i for i, term in enumerate(table.terms) if not term.category]
     given, fetched = [], {}
     for i in places:
         table.tell(f"Weighing {table.terms[i].name}")
         [fetched[i]] = table.fetch([i])
-        given.append(_Entry(*table.terms[i].held_out(sample, fetched[i]), i))
+        by_block = sample.blocks and isinstance(fetched[i], SampleKeys)
+        counts = BlockKeys(**vars(fetched[i])) if by_block else fetched[i]
+        given.append(_Entry(*table.terms[i].held_out(sample, counts), i))
     excesses = _correct_texts(sample, given, fetched)
     tuner = _Tuner(sample, table, given)
     fit = tuner.prune()
@@ -73,8 +86,10 @@ def tune(sample: Sample, table: WholeTable) -> tuple[tuple[Term, ...], tuple[flo
         fit = stack(sample, tuner, lambda part: _Tuner(part, table, given))
     table.tell("Looking for corrections")
     scores = tuner.fitter.scores(fit.weights, fit.offsets)
+    emphasis = sample.rows.emphasis
     if found := find_corrections(sample, scores, tuner.rule_features()):
         fit = replace(fit, weights=fit.weights * found.trust, offsets=fit.offsets * found.trust)
+        scores, emphasis = found.scores, found.emphasis
     terms = tuner.terms(fit)
     for i, excess in excesses.items():
         if terms[i].is_corrected:
@@ -82,7 +97,8 @@ def tune(sample: Sample, table: WholeTable) -> tuple[tuple[Term, ...], tuple[flo
     if found:
         table.add_correction(found.term, found.leaves)
         terms += (found.term,)
-    return terms, tuple(fit.offsets.round(4).tolist())
+    offsets = tuple(fit.offsets.round(4).tolist())
+    return Tuning(terms, offsets, held_out_figures(sample, scores, emphasis))
 
 
 def _correct_texts(
@@ -166,7 +182,9 @@ class _Tuner:
         wanted = [e for e in self.entries if e.term.estimates or e.slot in self._gains]
         self._count([entry for entry in wanted if entry.place is None])
         tuned = {entry.place: entry.term for entry in self.entries}
-        return tuple(tuned[i] for i in range(len(self._table.terms)))
+        return tuple(
+            tuned.get(i) or replace(t, estimates=()) for i, t in enumerate(self._table.terms)
+        )
 
     def _add_features(self) -> None:
         self._table.tell("Weighing the columns")
@@ -189,7 +207,12 @@ class _Tuner:
             summed = reduce(np.add, (entry.evidence[0] for entry in rest))
             self._add(rest, [summed], constants.USUAL_WEIGHT, constants.PENALTY)
         telling = [feature for feature in self.telling if feature in sample.numbers]
-        for entry in self._held_out([*map(_Entry, joint_terms(sample, telling))]):
+        joint = list(joint_terms(sample, telling))
+        for entry in (
+            [_Entry(*evidence_by_block(term, sample, sample.blocks)) for term in joint]
+            if sample.blocks
+            else self._held_out([*map(_Entry, joint)])
+        ):
             self._add([entry], entry.evidence, 0, constants.PENALTY)
         self.fitter.fit(25, start)
 
@@ -235,8 +258,9 @@ class _Tuner:
             self.fitter.add(each, usual, penalty)
 
     def _categories(self) -> Iterator[_Entry]:
-        for i in categories_of(self._table.terms):
-            yield _Entry(*self._table.terms[i].held_out(self._sample), i)
+        for i, feature in categories_of(self._table.terms).items():
+            if feature in self._sample.categories:
+                yield _Entry(*self._table.terms[i].held_out(self._sample), i)
 
     def _numbers(self) -> Sequence[_Entry]:
         return self._held_out([_Entry(best_bins(f, self._sample)) for f in self._sample.numbers])
