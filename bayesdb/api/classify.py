@@ -10,12 +10,15 @@ from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.columns import Kind
 from bayesdb.metrics.comparison import measure_results
 from bayesdb.metrics.evaluation import Evaluation
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
-from bayesdb.scoring.decisions import Rule, make_rule
 from bayesdb.scoring.feed import column_statistics, feed_notes, refuse_broken_feed
 from bayesdb.scoring.layout import Layout, make_layout
-from bayesdb.scoring.options import DecisionOptions, ResultOptions
+from bayesdb.scoring.options import ResultOptions
 from bayesdb.scoring.profile import take_profile
+from bayesdb.scoring.promise import Promise
+from bayesdb.scoring.ranking import Selection, measure_selection, with_ranks
+from bayesdb.scoring.rule import Rule, make_rule
 from bayesdb.scoring.runner import prepare, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import Origin, ResultStore
@@ -34,6 +37,8 @@ class Classification(Evaluation):
     notes: list[str]
     total_cost: float | None
     """Under --cost, the cost of the rows in the matrix."""
+    budget: Selection | None
+    promise: Promise | None
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
@@ -45,6 +50,8 @@ class Classification(Evaluation):
             "probability_columns": dict(self.layout.probabilities),
             "unseen_values": self.unseen_values,
             "total_cost": self.total_cost,
+            "budget": self.budget and self.budget.to_dict(),
+            "promise": self.promise and self.promise.to_dict(self.accuracy),
             "notes": self.notes,
             "model": self.model.to_dict(),
         }
@@ -57,17 +64,17 @@ def classify(
     source: Source,
     table: Name,
     options: ResultOptions,
-    decisions: DecisionOptions,
+    deciding: Deciding,
     origin: Origin,
 ) -> Classification:
-    layout = make_layout(engine, model.label, source, options.keep, decisions)
-    rule = make_rule(engine, model.label, decisions)
+    rule = make_rule(engine, model, counts, deciding)
+    layout = make_layout(engine, model.label, source, options.keep, rule)
     weights, profile = derive_weights(engine, model, counts), take_profile(engine, model, source)
     plan = prepare(engine, model, weights, profile, lined=bool(layout.reasons))
     statistics = column_statistics(engine, plan)
     if not options.allow_drift:
         refuse_broken_feed(statistics, source)
-    queries = result_queries(engine, plan, layout, rule)
+    queries = with_ranks(engine, result_queries(engine, plan, layout, rule), layout, rule)
     rows = ResultStore(engine).write(table, layout, queries, model.name, options.append, origin)
     evaluation = measure_results(engine, rows, layout)
     if evaluation.rows != profile.rows or (evaluation.coverage != 1 and not layout.best_guess):
@@ -78,7 +85,11 @@ def classify(
     if options.output:
         from bayesdb.files.writing import write
 
-        write(engine.local, engine.send(in_file_order(engine, rows)), options.output)
+        write(
+            engine.local,
+            engine.send(in_file_order(engine, rows, layout.rank or ROW)),
+            options.output,
+        )
     return Classification(
         **figures(evaluation),
         model=model,
@@ -97,6 +108,8 @@ def classify(
             *_name_notes(origin, table),
         ],
         total_cost=_total_cost(rule, evaluation),
+        budget=measure_selection(engine, rows, layout),
+        promise=rule.promise,
     )
 
 
@@ -131,8 +144,8 @@ def figures(evaluation: Evaluation) -> dict[str, Any]:
     return {field.name: getattr(evaluation, field.name) for field in fields(Evaluation)}
 
 
-def in_file_order(engine: Engine, rows: Source) -> Sql:
-    query, order = engine.sql("SELECT * FROM {}", rows), rows.find(ROW)
+def in_file_order(engine: Engine, rows: Source, by: str = ROW) -> Sql:
+    query, order = engine.sql("SELECT * FROM {}", rows), rows.find(by)
     return engine.sql("{} ORDER BY {}", query, order) if order else query
 
 

@@ -17,6 +17,14 @@ class Reading(TypedDict, total=False):
     encoding: str | None
 
 class Training(Reading, total=False):
+    cost: str | PathLike[str] | Mapping[tuple[Any, Any], float] | list[tuple[str, str, float]] | None
+    threshold: str | Mapping[Any, float] | None
+    min_confidence: float | None
+    precision: float | None
+    rank: str | int | None
+    budget: str | int | None
+    top: int | None
+    reasons: int | None
     label: str | None
     ignore: str | Sequence[str]
     categorical: str | Sequence[str]
@@ -41,8 +49,3 @@ class Classifying(Training, total=False):
     keep: str | Sequence[str]
     append: bool
     allow_drift: bool
-    cost: str | PathLike[str] | Mapping[tuple[Any, Any], float] | list[tuple[str, str, float]] | None
-    threshold: str | Mapping[Any, float] | None
-    min_confidence: float | None
-    top: int
-    reasons: int

@@ -14,10 +14,11 @@ from bayesdb.api.session import Session
 from bayesdb.api.sources import open_source, origin_of
 from bayesdb.errors import worded
 from bayesdb.files.options import ReadOptions
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
 from bayesdb.options import pick
-from bayesdb.scoring.decisions import with_costs_read
 from bayesdb.scoring.options import DecisionOptions, ResultOptions
+from bayesdb.scoring.rule import make_rule, overruled, read_deciding
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.models import LATEST, ModelStore
 from bayesdb.store.results import ResultStore
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class ScoringMethods(Session):
-    @takes(ReadOptions, TrainingOptions)
+    @takes(DecisionOptions, ReadOptions, TrainingOptions)
     def train(
         self,
         table: object = "train",
@@ -39,10 +40,17 @@ class ScoringMethods(Session):
         replace: bool = False,
         **options: Unpack[Training],
     ) -> Model:
-        """Trains a model and keeps it, as `latest` and under the name `model`."""
+        """Trains a model and keeps it, with its deciding options, as `latest` and as `model`."""
+        engine, decisions = self.engine, pick(DecisionOptions, options)
         reading, training = pick(ReadOptions, options), pick(TrainingOptions, options)
         with self._job(writes=True):
-            return FreshModel(self.engine, table, reading, training, model, replace).get()[0]
+            deciding = overruled(Deciding(), read_deciding(engine, decisions))
+            fresh = FreshModel(engine, table, reading, training, model, replace)
+            fresh.deciding = deciding
+            with engine.transaction():
+                trained, _ = fresh.get()
+                make_rule(engine, trained, None)  # a model that could not decide is not kept
+        return trained
 
     @takes(ResultOptions, DecisionOptions, ReadOptions, TrainingOptions)
     def classify(
@@ -65,12 +73,12 @@ class ScoringMethods(Session):
             target = store.target(name, [train, table], results.append, typed=bool(into))
             origin = replace(origin, stem="") if into else origin
             with self._sparing(results.output, [train, table], decisions.cost, training.stop_words):
-                decisions = with_costs_read(engine, decisions)
+                deciding = read_deciding(engine, decisions)
                 chosen = choose_model(engine, model, train, reading, training)
                 source = open_source(engine, table, reading, chosen)
             with engine.transaction():
                 result = classify(
-                    engine, *chosen.get(source), source, target, results, decisions, origin
+                    engine, *chosen.get(source), source, target, results, deciding, origin
                 )
         return replace(result, notes=[*map(worded, result.notes)])
 

@@ -42,6 +42,7 @@ def classify(
 
 @command("bayesdb train --table customers --label churned --model churn")
 def train(
+    deciding: Values,
     training: Values,
     reading: Values,
     session: Values,
@@ -49,9 +50,9 @@ def train(
     model: Annotated[str | None, Option(metavar="NAME", help="A name to keep it under.")] = None,
     replace: Annotated[bool, Option("--replace", help="Replace a model of that name.")] = False,
 ) -> None:
-    """Train a model and keep it."""
+    """Train a model and keep it, with any deciding options."""
     with database(session, create=is_file(table)) as db:
-        result = db.train(table, model=model, replace=replace, **training, **reading)
+        result = db.train(table, model=model, replace=replace, **deciding, **training, **reading)
     report(session, result.to_dict, show_models.trained_lines(result))
 
 

@@ -30,7 +30,8 @@ class ColumnNamer:
 
 
 _ADDED = re.compile(
-    r"p_.*|(bayesdb_)?(predicted|confidence|best_guess|model|scored_at|fold)(_\d+)?"
+    r"p_.*|(bayesdb_)?(predicted|confidence|best_guess|rank|chosen|fold)(_\d+)?"
+    r"|(bayesdb_)?(model|model_version|scored_at)(_\d+)?"
     r"|(bayesdb_)?(reason|choice)_\d+.*",
     re.DOTALL,
 )

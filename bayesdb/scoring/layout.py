@@ -1,13 +1,13 @@
 """Which column of some results is which."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesdb.engines.sql import ROW, Source
 from bayesdb.engines.writer import Writer
 from bayesdb.model.definition import Label
 from bayesdb.model.result_columns import ColumnNamer
-from bayesdb.scoring.options import DecisionOptions
+from bayesdb.scoring.rule import Rule
 
 _MOST_PROBABILITY_COLUMNS = 50
 
@@ -28,12 +28,37 @@ class Layout:
     reasons: tuple[str, ...]
     model: str
     scored_at: str
-    """This column and `model` are there only once results were appended."""
+    """This column, `model` and `model_version` are there only once results were appended."""
+    model_version: str = "model_version"
+    ranked_class: str | None = None
+    p_ranked: str | None = None
+    """The column of that class's probability, which is there however many classes there are."""
+    rank: str | None = None
+    chosen: str | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of one run's results, in order."""
+        names = (
+            *self.copied,
+            self.predicted,
+            self.confidence,
+            *self.probabilities.values(),
+            self.p_actual,
+            self.p_ranked,
+            self.rank,
+            self.chosen,
+            self.best_guess,
+            *(name for choice in self.choices for name in choice),
+            *self.reasons,
+        )
+        return [name for name in dict.fromkeys(names) if name is not None]
 
     @property
     def renamed(self) -> dict[str, str]:
         """The added columns that could not have their usual name."""
         names = {"predicted": self.predicted, "confidence": self.confidence}
+        names |= {usual: name for usual in ("rank", "chosen") if (name := getattr(self, usual))}
         names |= {f"p_{name}": column for name, column in self.probabilities.items()}
         return {usual: name for usual, name in names.items() if usual != name}
 
@@ -43,15 +68,15 @@ def make_layout(
     label: Label,
     source: Source,
     keep: str | Sequence[str] = (),
-    options: DecisionOptions = DecisionOptions(),  # noqa: B008 - frozen
+    rule: Rule = Rule(),  # noqa: B008 - frozen
 ) -> Layout:
     actual = source.find(label.column)
     kept = [*source.named(keep, "--keep"), actual, source.find(ROW)]
     copied = [column for column in source.columns if not keep or column in kept]
     take = ColumnNamer(copied, engine.dialect.name_bytes).take
     few = len(label.classes) <= _MOST_PROBABILITY_COLUMNS
-    ranks = range(2, min(options.top, len(label.classes)) + 1)
-    return Layout(
+    ranks = range(2, min(rule.top, len(label.classes)) + 1)
+    layout = Layout(
         label,
         tuple(column.name for column in copied),
         actual.name if actual else None,
@@ -59,9 +84,20 @@ def make_layout(
         take("confidence"),
         {name: take(f"p_{name}") for name in label.classes if few},
         None if few else take("p_actual"),
-        None if options.min_confidence is None else take("best_guess"),
+        None if rule.min_confidence is None else take("best_guess"),
         tuple((take(f"choice_{n}"), take(f"choice_{n}_confidence")) for n in ranks),
-        tuple(take(f"reason_{n + 1}") for n in range(options.reasons)),
+        tuple(take(f"reason_{n + 1}") for n in range(rule.reasons)),
         take("model"),
         take("scored_at"),
+        take("model_version"),
+    )
+    if rule.rank is None:
+        return layout
+    name = label.classes[rule.rank]
+    return replace(
+        layout,
+        ranked_class=name,
+        p_ranked=layout.probabilities.get(name) or take(f"p_{name}"),
+        rank=take("rank"),
+        chosen=take("chosen") if rule.budget else None,
     )

@@ -6,8 +6,9 @@ from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.scoring.contributions import amounts, key_contributions, key_of, reason_text
-from bayesdb.scoring.decisions import Rule, choose, ranked
+from bayesdb.scoring.decisions import choose, ranked
 from bayesdb.scoring.planner import MOST_JOINS, Plan
+from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import pick, sums_query
 from bayesdb.terms.expressions import ScoreExpression, looked_up
 

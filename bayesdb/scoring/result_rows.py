@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from bayesdb.engines.sql import ROW, Name, Sql
 from bayesdb.features.classes import label_text
-from bayesdb.scoring.decisions import Rule, ranked
+from bayesdb.scoring.decisions import confidence, if_sure, ranked
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.planner import Plan
+from bayesdb.scoring.ranking import DOUBT
 from bayesdb.scoring.reasons import strongest_reasons
+from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import pick
 from bayesdb.terms.expressions import Join
 
@@ -21,7 +23,10 @@ def result_query(
     labels: Mapping[str, int] | None = None,
     extra: Mapping[str, object] | None = None,
 ) -> Sql:
-    """For `p_actual`, `labels` has the class of each spelling of the label."""
+    """For `p_actual`, `labels` has the class of each spelling of the label.
+
+    Under --rank the rows must still go through `with_ranks`.
+    """
     writer, live, label = plan.planner.script, plan.planner.weights.classes, layout.label
     copied = [plan.source.require(name, "--keep") for name in layout.copied]
     line = [plan.source.line] if layout.reasons and plan.source.line else []
@@ -34,12 +39,10 @@ def result_query(
     scored, chosen = ranked(writer, probabilities, carried, label, live, rule, ranks)
     names = {k: writer.sql("CAST({} AS {})", label.classes[k], Sql(label.type)) for k in live}
     picks = [(pick(writer, c, names), pick(writer, c, chances)) for c in chosen]
-    guess, confidence = picks[0]
-    if rule.costs is None and rule.threshold is None:
-        confidence = Sql("1 / bayesdb_total")
+    guess, sureness = picks[0][0], confidence(writer, live, rule, chosen[0])
 
     joins, no_number = [], writer.macro("as_double", None)
-    added: dict[str, object] = {layout.predicted: guess, layout.confidence: confidence}
+    added: dict[str, object] = {layout.predicted: guess, layout.confidence: sureness}
     added |= zip(layout.probabilities.values(), chances.values(), strict=False)
     if layout.p_actual and labels and layout.actual:
         actual = label_text(writer, plan.source.require(layout.actual, "--label"))
@@ -48,9 +51,11 @@ def result_query(
         added[layout.p_actual] = pick(writer, Sql("actual.bayesdb_class"), {**chances, -1: 0.0})
     elif layout.p_actual:
         added[layout.p_actual] = no_number
+    if layout.p_ranked and rule.rank is not None:
+        others = [Name(f"bayesdb_e{k}") for k in live if k != rule.rank]
+        added |= {layout.p_ranked: chances[rule.rank], DOUBT: writer.dialect.total([0.0, *others])}
     if layout.best_guess:
-        sure = "CASE WHEN {} >= {} - 1e-12 THEN {} END"
-        added[layout.predicted] = writer.sql(sure, confidence, rule.min_confidence, guess)
+        added[layout.predicted] = if_sure(writer, rule, sureness, guess)
         added[layout.best_guess] = guess
     nothing = writer.sql("CAST(NULL AS {})", Sql(label.type)), no_number
     for rank, columns in enumerate(layout.choices, 1):
@@ -68,5 +73,5 @@ def result_query(
         copied=copied,
         added=added.items(),
         joins=joins,
-        order=Name(ROW) if is_small and plan.source.find(ROW) else None,
+        order=Name(ROW) if is_small and not layout.rank and plan.source.find(ROW) else None,
     )

@@ -70,7 +70,7 @@ class TermOptions:
 class TermWeights:
     """What scoring needs of one term's counts."""
 
-    table: Name | None = None
+    table: Name | Sql | None = None
     """A look-up table with the key in `value` and the weight columns. Terms may share one."""
     parameters: Any = None
     """For a formula."""
@@ -170,6 +170,11 @@ class Term(ABC):
     @property
     def is_correctable(self) -> bool:
         """Whether `fetch` gives `SampleKeys`, and a row's sum is scaled by its number of keys."""
+        return False
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether it reads a text once more, at a cost that the sample must first show to repay."""
         return False
 
     # Training

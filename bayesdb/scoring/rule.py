@@ -1,0 +1,148 @@
+"""How to decide: the options that a model keeps, overruled by those that a command was given."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import ROW, Name, Row
+from bayesdb.errors import DataError, UsageError, listed, quoted
+from bayesdb.features.classes import match_classes
+from bayesdb.model.deciding import Deciding
+from bayesdb.model.definition import Label, Model
+from bayesdb.scoring.options import RIVALS, Budget, ChoiceOptions, GivenCosts
+from bayesdb.scoring.promise import Promise, make_promise
+from bayesdb.terms.counts import Counts
+
+_COST_COLUMNS = ("actual", "predicted", "cost")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Deciding options, as they apply to one model. Classes go by their place in it."""
+
+    costs: Mapping[tuple[str, str], float] | None = None
+    """By actual and predicted class. A pair that it lacks costs 1 if it is a mistake, else 0."""
+    threshold: tuple[int, float] | None = None
+    min_confidence: float | None = None
+    promise: Promise | None = None
+    """Under --precision, where `min_confidence` comes from."""
+    rank: int | None = None
+    budget: Budget | None = None
+    top: int = 1
+    reasons: int = 0
+    facts: Name | None = None
+    """With reasons, the table of `find_facts`."""
+
+    def cost(self, actual: str, predicted: str) -> float:
+        return (self.costs or {}).get((actual, predicted), float(actual != predicted))
+
+
+def read_deciding(engine: Engine, options: ChoiceOptions) -> Deciding:
+    """Reading a file of costs may take several tries, so it cannot wait for a transaction."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    given |= {name: str(given[name]) for name in ("rank", "budget") if name in given}
+    if options.cost is not None:
+        given["cost"] = _cost_rows(engine, options.cost)
+    if options.threshold is not None:
+        given["threshold"] = _threshold(options.threshold)
+    return Deciding(**given)
+
+
+def overruled(kept: Deciding, given: Deciding) -> Deciding:
+    """An empty --rank ends the ranking that a model keeps."""
+    changes = {name: value for name, value in vars(given).items() if value is not None}
+    rivals = [other for pair in RIVALS for own, other in (pair, pair[::-1]) if own in changes]
+    rivals += ["budget"] * (given.rank == "")
+    deciding = replace(kept, **dict.fromkeys(rivals) | changes)
+    if deciding.budget and not deciding.rank:
+        raise UsageError("--budget chooses the top of a ranking. Name its class with --rank.")
+    return deciding
+
+
+def make_rule(
+    engine: Engine,
+    model: Model,
+    counts: Counts | None,
+    given: Deciding = Deciding(),  # noqa: B008 - frozen
+) -> Rule:
+    """Without `counts` it gives no reasons."""
+    label, deciding = model.label, overruled(model.deciding, given)
+    promise = make_promise(model, deciding.precision) if deciding.precision else None
+    reasons = (deciding.reasons or 0) if counts else 0
+    return Rule(
+        None if deciding.cost is None else _costs(engine, label, deciding.cost),
+        deciding.threshold and _placed_threshold(engine, label, *deciding.threshold),
+        promise.min_confidence if promise else deciding.min_confidence,
+        promise,
+        _place(engine, label, deciding.rank, "--rank") if deciding.rank else None,
+        Budget.of(deciding.budget) if deciding.budget else None,
+        deciding.top or 1,
+        reasons,
+    )
+
+
+def _costs(
+    engine: Engine, label: Label, rows: Sequence[tuple[str, str, float]]
+) -> dict[tuple[str, str], float]:
+    named = _classes(engine, label, [name for row in rows for name in row[:2]], "--cost")
+    costs = {(named[actual], named[predicted]): cost for actual, predicted, cost in rows}
+    if len(costs) < len(rows):
+        raise DataError("--cost has a pair of classes twice. Keep one cost for each pair.")
+    return costs
+
+
+def _placed_threshold(engine: Engine, label: Label, name: str, share: float) -> tuple[int, float]:
+    if len(label.classes) != 2:
+        raise DataError(
+            f"--threshold is for two classes, and there are {len(label.classes)}. Use --cost."
+        )
+    return _place(engine, label, name, "--threshold"), share
+
+
+def _place(engine: Engine, label: Label, name: str, option: str) -> int:
+    return label.classes.index(_classes(engine, label, [name], option)[name])
+
+
+def _classes(engine: Engine, label: Label, names: Sequence[str], option: str) -> dict[str, str]:
+    matched = match_classes(engine, names, label.classes, label.matching)
+    if unknown := [name for name in dict.fromkeys(names) if matched[name] not in label.classes]:
+        raise DataError(
+            f"{option} names {listed(unknown)}, but the classes are {listed(label.classes)}."
+        )
+    return matched
+
+
+def _threshold(given: str | Mapping[object, float]) -> tuple[str, float]:
+    try:
+        [(name, share)] = [given.rsplit("=", 1)] if isinstance(given, str) else given.items()
+        if 0 <= float(share) <= 1:
+            return str(name), float(share)
+    except ValueError:
+        pass
+    raise UsageError(f"--threshold is {quoted(given)}. Give a class and a share, as in yes=0.2.")
+
+
+def _cost_rows(engine: Engine, given: GivenCosts) -> tuple[tuple[str, str, float], ...]:
+    rows: Sequence[Row]
+    if isinstance(given, list):
+        rows = given
+    elif isinstance(given, Mapping):
+        rows = [(*pair, cost) for pair, cost in given.items()]
+    else:
+        from bayesdb.files.loading import stage
+
+        local = engine.local
+        table = stage(local, given, known=_COST_COLUMNS)
+        columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
+        order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
+        rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
+        if not rows:
+            raise DataError("The file of --cost has no rows. Add some, or leave out --cost.")
+    for row in rows:
+        if len(row) != 3 or not isinstance(row[2], int | float) or not math.isfinite(row[2]):
+            raise DataError(
+                f"--cost has the row {listed(row)}. Give rows of actual class, predicted class "
+                "and a number."
+            )
+    return tuple((str(actual), str(predicted), float(cost)) for actual, predicted, cost in rows)
