@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from bayesdb.cli.show_decisions import budget_lines, promise_lines
 from bayesdb.cli.show_metrics import evaluation_lines
 from bayesdb.cli.show_models import label_name, model_lines, names, title
 from bayesdb.cli.terminal import bold, count, paragraph
@@ -18,6 +19,8 @@ def classification_lines(result: Classification, output: str | None) -> Iterator
     yield from title(f"Predicted {label_name(result.model)} for {rows} of {result.source}.")
     yield from model_lines(result.model, f"Model {result.model.name}")
     yield ""
+    if decided := [*budget_lines(result.budget), *promise_lines(result.promise, result)]:
+        yield from (*decided, "")
     yield from evaluation_lines(result)
     yield ""
     if "category" in result.model.training.kinds.values():

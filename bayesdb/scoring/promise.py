@@ -19,6 +19,10 @@ class Promise:
     held_out_coverage: float
     held_out_precision: float
 
+    def is_broken(self, accuracy: float, rows: int) -> bool:
+        """Whether the 95% interval of some decided rows' accuracy lies below the precision."""
+        return wilson_bound(accuracy, rows, 1.96) < self.precision
+
     def to_dict(self, accuracy: float | None) -> dict[str, Any]:
         """With the accuracy of some decided rows, if they have labels."""
         return asdict(self) | {"held": None if accuracy is None else accuracy >= self.precision}

@@ -1,5 +1,6 @@
 """A feature as a small code: a number's bin, or the place of a category's value."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,6 +26,8 @@ class Axis:
     values: tuple[str, ...] = ()
     spare: bool = False
     """Whether a last code stands for missing numbers, or for all other values."""
+    whole: bool = False
+    """Whether its numbers are all whole, so that a bin can be told by its first and last."""
 
     @property
     def is_ordered(self) -> bool:
@@ -62,13 +65,35 @@ class Axis:
             return self.feature.describe(RARE if first == self.proper_size else self.values[first])
         if first == self.proper_size:
             return f"{name} is missing"
-        edges = [None, *map(self.feature.show, self.cuts), None]
-        low, high = edges[first], edges[last + 1]
+        edges = [None, *self.cuts, None]
+        start, end = edges[first], edges[last + 1]
+        if self.whole and self.feature.scale == Kind.NUMBER and (start, end) != (None, None):
+            return f"{name} {_whole_range(start, end)}"
+        low, high = (None if edge is None else self.feature.show(edge) for edge in (start, end))
         is_moment = self.feature.scale in (Kind.DATE, Kind.TIME)
         under, more = ("before", "later") if is_moment else ("under", "more")
         if low and high:
             return f"{name} {low} to {under} {high}"
         return f"{name} {f'{low} or {more}' if low else f'{under} {high}' if high else 'is given'}"
+
+
+def are_whole(numbers: Array) -> bool:
+    return not np.nansum(numbers % 1)
+
+
+def _whole_range(start: float | None, end: float | None) -> str:
+    """The whole numbers from `start` up to, but without, `end`."""
+    low = -math.inf if start is None else math.ceil(start)
+    high = math.inf if end is None else math.ceil(end) - 1
+    if low == high:
+        return f"= {high}"
+    return (
+        f"{low} or more"
+        if end is None
+        else f"{high} or less"
+        if start is None
+        else f"{low} to {high}"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

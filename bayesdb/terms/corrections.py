@@ -224,19 +224,21 @@ class CorrectionTerm(AxesTerm):
                 codes = codes & set(split.codes) if right else codes - set(split.codes)
             return _among(axis, codes)
         if j < len(self.axes):
-            feature = self.axes[j].feature
+            feature, whole = self.axes[j].feature, self.axes[j].whole
         else:
             contrast = self.contrasts[j - len(self.axes)]
             first, second = (self.axes[k].feature.name for k in (contrast.first, contrast.second))
             sign = "-" if contrast.slope > 0 else "+"
             feature = Feature(f"({first} {sign} {abs(contrast.slope):g} × {second})", Kind.NUMBER)
+            whole = False
         edges = [(math.inf if split.cut is None else split.cut, right) for split, right in path]
         low = max((cut for cut, right in edges if right), default=-math.inf)
         high = min((cut for cut, right in edges if not right), default=math.inf)
         if low >= high:
             return f"{feature.name} is missing"
         code = int(low > -math.inf)
-        text = Axis(feature, tuple(filter(math.isfinite, (low, high)))).describe(code, code)
+        cuts = tuple(filter(math.isfinite, (low, high)))
+        text = Axis(feature, cuts, whole=whole).describe(code, code)
         has_missing = all(split.missing_right == right for split, right in path)
         return f"{text} or missing" if has_missing and feature.coverage < 1 else text
 

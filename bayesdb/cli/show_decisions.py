@@ -1,0 +1,64 @@
+"""What is printed about a budget, and about the promise of --precision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bayesdb.cli.terminal import bold, count, paragraph
+from bayesdb.metrics.evaluation import percent
+
+if TYPE_CHECKING:
+    from bayesdb.metrics.evaluation import Evaluation
+    from bayesdb.scoring.promise import Promise
+    from bayesdb.scoring.ranking import Selection
+
+
+def budget_lines(selection: Selection | None) -> Iterator[str]:
+    if not selection:
+        return
+    name, rows, found = selection.ranked_class, selection.rows, selection.found
+    text = (
+        f"Expect {_about(selection.expected)} {name} among the {count(rows, 'chosen row')}, "
+        f"where chance would give {_about(selection.by_chance)}."
+    )
+    if found is not None and selection.labelled_rows < rows:
+        text += f" Of the {selection.labelled_rows:,} that have a label, {found:,} are {name}."
+    elif found is not None:
+        text += f" The labels show {found:,}, of the {selection.in_all_rows:,} in all rows."
+    yield from map(bold, paragraph(text))
+
+
+def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[str]:
+    if not promise:
+        return
+    decided = sum(evaluation.predicted_counts.values())
+    yield from paragraph(
+        f"To be right {promise.precision * 100:g}% of the time, "
+        + (
+            f"rows under a confidence of {_cut(promise.min_confidence)} stay undecided. "
+            if promise.min_confidence
+            else "no row need stay undecided. "
+        )
+        + f"Of {count(promise.held_out_rows, 'held-out training row')}, that decided "
+        f"{percent(promise.held_out_coverage)}, with {percent(promise.held_out_precision)} right."
+    )
+    text = f"Here it decides {percent(decided / evaluation.rows)} ({count(decided, 'row')})"
+    if (accuracy := evaluation.accuracy) is not None:
+        if accuracy >= promise.precision:
+            verdict = "the promise held"
+        elif promise.is_broken(accuracy, evaluation.compared_rows):
+            verdict = "the promise was broken, by more than chance explains"
+        else:
+            verdict = "short of the promise, but by no more than chance explains"
+        text += f", with {percent(accuracy)} right: {verdict}"
+    yield from map(bold, paragraph(f"{text}."))
+
+
+def _about(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def _cut(confidence: float) -> str:
+    """With the digits that tell it from 1."""
+    return next((text for n in range(3, 16) if (text := f"{confidence:.{n}f}")[0] == "0"), "1")
