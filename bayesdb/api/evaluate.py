@@ -3,7 +3,8 @@
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError, UsageError, quoted
-from bayesdb.metrics.comparison import measure_columns, measure_results
+from bayesdb.metrics.columns import predictions_in
+from bayesdb.metrics.comparison import Comparison, measure_results
 from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.metrics.label_files import File, pair_labels
 from bayesdb.store.results import ResultStore
@@ -27,8 +28,8 @@ def evaluate(
             pairs = engine.literal_rows(names, pair_labels(actual, predicted, encoding))
             table = engine.scratch("labels", engine.sql("SELECT * FROM {} AS pairs", pairs))
             source = Source(table, engine.columns(table), str(actual))
-        columns = map(source.require, names, ("--actual", "--predicted"))
-        evaluation = measure_columns(engine, source, *columns)
+        truth, guess = map(source.require, names, ("--actual", "--predicted"))
+        evaluation = Comparison(engine, predictions_in(engine, source, truth, guess)).measure()
     if evaluation.confusion_matrix is None:
         raise DataError(
             f"No row of {quoted(source.title)} has a label to compare with. "

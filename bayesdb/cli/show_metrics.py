@@ -1,25 +1,33 @@
-"""An evaluation as a person reads it: the matrix, the headline figures, and each class."""
+"""An evaluation as a person reads it: the verdict, the matrix, the figures, and each class."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
-from bayesdb.metrics.evaluation import Evaluation, figure, percent
+from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
+from bayesdb.metrics.verdict import leads_with_ranking, verdict
 
 _LABEL_WIDTH = 44
-_MOST_CLASS_LINES = 100
+_MOST_CLASS_LINES = 30  # more would push the verdict off the screen
+_WORST = 15
+_MOST_COUNT_LINES = 100
 _MISTAKES = 10
 
 
 def evaluation_lines(result: Evaluation) -> Iterator[str]:
-    names = [shortened(safe(label), _LABEL_WIDTH) for label in result.labels]
+    names = [*map(short_label, result.labels)]
     if result.confusion_matrix is None:
         yield from _predicted_counts(result, names)
         return
+    judgement, *interval = map(paragraph, verdict(result))
+    yield from chain(map(bold, judgement), *interval)
+    yield ""
     yield from _matrix(result, result.confusion_matrix, names)
     yield ""
-    yield from _headlines(result)
+    yield from _accuracy(result)
+    yield from _measures(result)
     yield ""
-    yield from _classes(result, names)
+    yield from _classes(result)
     if result.unlabelled_rows:
         yield ""
         yield f"Not counted above: {count(result.unlabelled_rows, 'row')} without a label."
@@ -53,50 +61,82 @@ def _matrix(result: Evaluation, matrix: list[list[int]], names: list[str]) -> It
         yield from headed(grid([["actual", "predicted", "rows"], *rows], left=(0, 1)))
 
 
-def _headlines(result: Evaluation) -> Iterator[str]:
-    line = f"Accuracy {percent(result.accuracy)}"
+def _accuracy(result: Evaluation) -> Iterator[str]:
     if result.compared_rows:
-        line += (
-            f" ({result.correct_rows:,} of {result.compared_rows:,}); always guessing "
-            f"{shortened(str(result.baseline_label), _LABEL_WIDTH)} gives "
-            f"{percent(result.baseline_accuracy)}"
+        yield from paragraph(
+            f"Accuracy {percent(result.accuracy)} ({result.correct_rows:,} of "
+            f"{result.compared_rows:,}); always guessing "
+            f"{short_label(result.baseline_label)} gives {percent(result.baseline_accuracy)}."
         )
-    yield from map(bold, paragraph(f"{line}."))
+    if result.rare_class and leads_with_ranking(result):
+        yield from paragraph(
+            f"With so few {short_label(result.rare_class)} rows, accuracy says less than ranking."
+        )
     if result.coverage != 1:
         yield from paragraph(
             f"Coverage {percent(result.coverage)}: accuracy counts only rows with a prediction, "
             "and recall counts the others as missed."
         )
-    yield from paragraph(
-        f"Balanced accuracy {percent(result.balanced_accuracy)}, "
-        f"macro F1 {figure(result.macro_f1)}, kappa {figure(result.kappa)}, "
-        f"log loss {figure(result.log_loss)}, ROC AUC {figure(result.roc_auc)}."
-    )
+    name = result.second_class
+    if name in result.expected_counts and leads_with_ranking(result):
+        yield from paragraph(
+            f"The model expected {result.expected_counts[name]:,.0f} {short_label(name)} rows, "
+            f"and there are {result.sizes[name]:,}."
+        )
 
 
-def _classes(result: Evaluation, names: list[str]) -> Iterator[str]:
-    classes = list(zip(names, result.per_class.values(), strict=True))
-    if len(classes) > _MOST_CLASS_LINES:
-        yield f"The 20 classes with the lowest F1, of {len(classes):,}; --json has them all:"
-        classes = sorted(classes, key=lambda item: 2 if item[1].f1 is None else item[1].f1)[:20]
+def _measures(result: Evaluation) -> list[str]:
+    """Those that are defined, each with what it means."""
+    guessing = figure(result.baseline_log_loss)
+    measures = [
+        ("ROC AUC", result.roc_auc, "how well rows are ranked: 0.5 is chance, 1 is perfect"),
+        ("Log loss", result.log_loss, f"error of the probabilities: guessing gives {guessing}"),
+        ("Balanced accuracy", result.balanced_accuracy, "the share found of the average class"),
+        ("Macro F1", result.macro_f1, "F1 of the average class: 1 is perfect"),
+        ("Kappa", result.kappa, "agreement with the labels: 0 is chance, 1 is perfect"),
+    ]
     rows = [
-        [name, figure(m.precision), figure(m.recall), figure(m.f1), f"{m.support:,}"]
-        for name, m in classes
+        [name, percent(value) if name.endswith("accuracy") else figure(value), meaning]
+        for name, value, meaning in measures
+        if value is not None
+    ]
+    return grid(rows, left=(0, 2))
+
+
+def _classes(result: Evaluation) -> Iterator[str]:
+    names = result.labels
+    if len(names) > _MOST_CLASS_LINES:
+        yield f"The {_WORST} worst of {len(names):,} classes; --json and the report have them all:"
+        names = result.worst_classes()[:_WORST]
+    elif len(names) > MANY_CLASSES:
+        yield "The worst class comes first:"
+        names = result.worst_classes()
+    rows = [
+        [short_label(name), figure(m.precision), figure(m.recall), figure(m.f1), f"{m.support:,}"]
+        for name in names
+        for m in [result.per_class[name]]
     ]
     yield from headed(grid([["class", "precision", "recall", "F1", "rows"], *rows]))
+    yield from paragraph(
+        "Precision: how often that prediction is right. Recall: the share found. F1 blends them."
+    )
 
 
 def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
     counts = list(zip(names, result.predicted_counts.values(), strict=True))
     if open_rows := result.rows - sum(result.predicted_counts.values()):
         counts.append(("(undecided)", open_rows))
-    if len(counts) > _MOST_CLASS_LINES:
+    if len(counts) > _MOST_COUNT_LINES:
         yield f"The 20 classes predicted most, of {len(counts):,}; --json has them all:"
         counts = sorted(counts, key=lambda item: -item[1])[:20]
     rows = [[name, f"{n:,}", percent(n / result.rows)] for name, n in counts]
     yield from headed(grid([["predicted", "rows", "share"], *rows]))
     yield ""
     yield "These rows have no label to compare with, so there is no confusion matrix."
+
+
+def short_label(label: object) -> str:
+    return shortened(safe(label), _LABEL_WIDTH)
 
 
 def headed(lines: list[str]) -> list[str]:

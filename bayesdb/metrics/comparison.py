@@ -1,12 +1,14 @@
 """Counting, in SQL, how a table's predictions compare with its labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from statistics import fmean
+from typing import Any, NamedTuple
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Name, Row, Source, Sql
+from bayesdb.engines.sql import Column, Name, Source, Sql
 from bayesdb.features.classes import (
     MOST_CLASSES,
     check_class_count,
@@ -15,159 +17,187 @@ from bayesdb.features.classes import (
     match_classes,
 )
 from bayesdb.features.columns import Kind, read_column
-from bayesdb.features.feature import Matching
-from bayesdb.features.values import count_values, merge_spellings
 from bayesdb.metrics.evaluation import Evaluation
-from bayesdb.metrics.roc import Ranking, roc_areas
+from bayesdb.metrics.predictions import Predictions
+from bayesdb.metrics.ranking import TOP_SHARE, Ranking
+from bayesdb.metrics.roc import Ranker, Target
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.sums import pick
+
+LEAST_CHANCE = 1e-15
+"""Keeps the log loss finite where a model ruled the actual class out."""
+
+_MOST_CELLS = 4 * MOST_CLASSES**2
+
+
+class _Cell(NamedTuple):
+    """A row of sql/metrics/confusion.sql."""
+
+    actual: str
+    predicted: str
+    rows: int
+    loss: float
+    chance: float
+    segment: Any
 
 
 def measure_results(
     engine: Engine, source: Source, layout: Layout, exact: bool = False
 ) -> Evaluation:
-    """Unless `exact`, the ROC AUC of many rows is a close one; see `roc_areas`."""
-    return Comparison.of_results(engine, source, layout).measure(exact)
+    """Unless `exact`, the ROC AUC of many rows is a close one; see `Ranker.rank`."""
+    return Comparison(engine, Predictions.of_results(source, layout)).measure(exact)
 
 
-def measure_columns(
-    engine: Engine, source: Source, actual: Column, predicted: Column
-) -> Evaluation:
-    """Spellings are merged as they would be in a label that held both columns' values."""
-    values = [read_column(engine, column, Kind.CATEGORY) for column in (actual, predicted)]
-    counted = count_values(engine, source, dict(enumerate(values)))
-    distinct = engine.value(engine.sql("SELECT count(DISTINCT value) FROM {}", counted))
-    check_class_count(distinct, source.title)
-    both = engine.sql("(SELECT 0 AS term, value, row_count FROM {})", counted)
-    query = "SELECT DISTINCT shown, keep_case, keep_zeros FROM {} WHERE shown <> ''"
-    found = engine.rows(engine.sql(query, merge_spellings(engine, both, case_sensitive=False)))
-    numeric = actual.family.numeric and predicted.family.numeric
-    names = {class_name(class_name(name, actual.family), predicted.family) for name, *_ in found}
-    classes = sorted(names, key=float if numeric else str)
-    matching = Matching(*found[0][1:]) if found else Matching()
-    return Comparison(engine, source, actual, predicted, classes, matching).measure()
+def measure_by(
+    engine: Engine, source: Source, layout: Layout, by: Name | Column | Sql
+) -> dict[Any, Evaluation]:
+    """The figures for each value of a column or expression, in rising order, NULL last."""
+    comparison = Comparison(engine, Predictions.of_results(source, layout))
+    return comparison.measure_by(engine.sql("{}", by))
 
 
 class Comparison:
-    def __init__(
-        self,
-        engine: Engine,
-        source: Source,
-        actual: Column | None,
-        predicted: Column,
-        classes: Sequence[str],
-        matching: Matching,
-        probabilities: Mapping[str, str] | None = None,
-        p_actual: str | None = None,
-    ) -> None:
+    """Some predictions, with the class that each spelling in them means."""
+
+    def __init__(self, engine: Engine, predictions: Predictions) -> None:
         engine.activity = "Comparing with the labels"
-        self._engine, self._source, self._predicted = engine, source, predicted
-        self._actual, self._p_actual = actual, p_actual
-        self._chances = {c: Name(name, "source") for c, name in (probabilities or {}).items()}
-        self._cells = self._count({name: name for name in classes})
+        self._engine, self.predictions = engine, predictions
+        classes, actual = predictions.classes, predictions.actual
+        self._matched = {name: name for name in classes}
+        self._cells = self._count()
         spellings = sorted({text for cell in self._cells for text in cell[:2] if text})
-        check_class_count(len(spellings), source.title)
-        matched = match_classes(engine, spellings, classes, matching) | {"": ""}
+        check_class_count(len(spellings), predictions.source.title)
+        matched = match_classes(engine, spellings, classes, predictions.matching) | {"": ""}
         if actual:
+            known = set(classes)
             matched = {
-                text: name if name in classes else class_name(name, actual.family)
+                text: name if name in known else class_name(name, actual.family)
                 for text, name in matched.items()
             }
-        self._labels = list(dict.fromkeys([*classes, *filter(None, matched.values())]))
+        self.labels = list(dict.fromkeys([*classes, *filter(None, matched.values())]))
         self._matched = matched
-        if any(
-            matched[text] != text and matched[text] in self._chances for text, *_ in self._cells
-        ):
-            self._cells = self._count(matched)
+        respelt = (matched[c.actual] for c in self._cells if matched[c.actual] != c.actual)
+        if any(name in predictions.probabilities for name in respelt):
+            self._cells = self._count()
 
-    @classmethod
-    def of_results(cls, engine: Engine, source: Source, layout: Layout) -> "Comparison":
-        return cls(
-            engine,
-            source,
-            source.require(layout.actual, "--actual") if layout.actual else None,
-            source.require(layout.predicted, "--predicted"),
-            list(dict.fromkeys([*layout.label.classes, *layout.probabilities])),
-            layout.label.matching,
-            layout.probabilities,
-            layout.p_actual,
+    def measure(self, exact: bool = True, shares: Sequence[float] = (TOP_SHARE,)) -> Evaluation:
+        """`shares` are those of the likeliest rows whose hits are counted."""
+        rankings = self.ranker.rank(exact, shares)[0][None] if self.ranker else {}
+        return self.evaluation(rankings)
+
+    def measure_by(self, by: Sql) -> dict[Any, Evaluation]:
+        """The figures for each value of an expression, in rising order, NULL last."""
+        segments = defaultdict(list)
+        for cell in self._count(by):
+            segments[cell.segment].append(cell)
+        rankings = self.ranker.rank(exact=False, by=by)[0] if self.ranker else {}
+        return {
+            value: self.evaluation(rankings.get(value, {}), segments[value])
+            for value in sorted(segments, key=lambda value: (value is None, value))
+        }
+
+    def evaluation(
+        self, rankings: Mapping[str, Ranking], counted: Sequence[_Cell] | None = None
+    ) -> Evaluation:
+        """The figures of all rows, or of those `counted`."""
+        cells: Counter[tuple[str, str]] = Counter()
+        sizes: Counter[str] = Counter()
+        chances: dict[str, float] = defaultdict(float)
+        losses = []
+        for cell in counted or self._cells:
+            truth = self._matched[cell.actual]
+            cells[truth, self._matched[cell.predicted]] += cell.rows
+            if truth:
+                sizes[truth] += cell.rows
+                chances[truth] += cell.chance
+                losses.append(cell.loss)
+        probabilities, expected = self.predictions.probabilities, {}
+        if sizes and len(self.labels) == len(probabilities) == 2:
+            pairs = (self.labels, self.labels[::-1])
+            expected = {own: chances[own] + sizes[other] - chances[other] for own, other in pairs}
+        areas = [ranking.roc_auc for ranking in rankings.values()]
+        curves = len(sizes) if len(self.labels) > 2 else 1
+        areas += [0.5] * (curves - len(areas))  # a class without a column ties in every row
+        has_chances = probabilities or self.predictions.p_actual
+        return Evaluation(
+            labels=self.labels,
+            cells=dict(cells),
+            log_loss=sum(sorted(losses)) / sizes.total() if sizes and has_chances else None,
+            roc_auc=fmean(sorted(areas)) if len(sizes) > 1 and probabilities else None,
+            rankings=rankings,
+            expected_counts=expected,
         )
 
-    def judged(self, guess: Column) -> Sql:
-        """The relation of sql/metrics/judged.sql."""
-        engine, position = self._engine, {name: k for k, name in enumerate(self._labels)}
+    @cached_property
+    def ranker(self) -> Ranker | None:
+        """None without probabilities, or unless the rows are of several classes."""
+        engine, source = self._engine, self.predictions.source
+        whole, probabilities = self.evaluation({}), self.predictions.probabilities
+        if len(whole.sizes) < 2:
+            return None
+        # Each class with the one whose column ranks it. Two classes have one curve between them.
+        ranked = {name: name for name in whole.sizes}
+        if len(self.labels) == 2:
+            ranked = {str(whole.second_class): self.labels[1]}
+        targets = [
+            Target(
+                name,
+                engine.sql("coalesce(source.{}, 0)", probabilities[own]),
+                engine.sql("CASE WHEN {} THEN 1 ELSE 0 END", self._is_of(name)),
+                reverse=own != name,
+            )
+            for name, own in ranked.items()
+            if own in probabilities
+        ]
+        if whole.unlabelled_rows:
+            query = "(SELECT * FROM {} WHERE NOT {})"
+            source = replace(source, relation=engine.sql(query, source, self._is_of("")))
+        return Ranker(engine, source, sum(whole.sizes.values()), targets) if targets else None
+
+    def judged(self, labels: Sequence[str] = ()) -> Sql:
+        """The relation of sql/metrics/judged.sql. Classes are numbered as in `labels`."""
+        engine, predictions = self._engine, self.predictions
+        position = {name: k for k, name in enumerate(dict.fromkeys([*labels, *self.labels]))}
         classes = [(text, position[name]) for text, name in self._matched.items() if name]
         return engine.subquery(
             "metrics/judged",
-            source=self._source,
+            source=predictions.source,
             classes=engine.literal_rows(["spelling", "class"], classes),
             actual=self._actual_text(),
-            guess=label_text(engine, guess),
+            guess=label_text(engine, predictions.best_guess or predictions.predicted),
         )
 
-    def measure(self, exact: bool = True) -> Evaluation:
-        labels, surprise = self._labels, 0.0
-        cells: Counter[tuple[str, str]] = Counter()
-        sizes: Counter[str] = Counter()
-        guesses: Counter[str] = Counter()
-        for actual, predicted, rows, cell_surprise in self._cells:
-            truth, guess = self._matched[actual], self._matched[predicted]
-            cells[truth, guess] += rows
-            guesses[guess] += rows
-            if truth:
-                sizes[truth] += rows
-                surprise += cell_surprise
-        has_chances = self._chances or self._p_actual
-        return Evaluation(
-            rows=cells.total(),
-            labels=labels,
-            confusion_matrix=[[cells[a, p] for p in labels] for a in labels] if sizes else None,
-            undecided=[cells[name, ""] for name in labels],
-            predicted_counts={name: guesses[name] for name in labels},
-            log_loss=surprise / sizes.total() if sizes and has_chances else None,
-            roc_auc=self._roc_auc(sizes, exact) if len(sizes) > 1 and self._chances else None,
-        )
+    @property
+    def chance(self) -> Sql | None:
+        """A row's probability of its actual class."""
+        predictions, columns = self.predictions, self.predictions.probabilities
+        if predictions.p_actual:
+            return self._engine.sql("source.{}", predictions.p_actual)
+        chances = {text: columns[name] for text, name in self._matched.items() if name in columns}
+        if not (predictions.actual and chances):
+            return None
+        return pick(self._engine, self._actual_text(), chances)
 
-    def _count(self, classes: Mapping[str, str]) -> list[Row]:
-        """The rows of sql/metrics/confusion.sql, if these are the classes that labels spell."""
-        engine, actual = self._engine, self._actual
-        chance: object = self._p_actual and Name(self._p_actual, "source")
-        chances = {text: self._chances[c] for text, c in classes.items() if c in self._chances}
-        if actual and chances and not chance:
-            chance = pick(engine, self._actual_text(), chances)
+    def _count(self, by: Sql | None = None) -> list[_Cell]:
+        engine, predictions, actual = self._engine, self.predictions, self.predictions.actual
         query = engine.render(
             "metrics/confusion",
-            source=self._source,
+            source=predictions.source,
             actual=read_column(engine, actual, Kind.CATEGORY) if actual else "",
-            predicted=read_column(engine, self._predicted, Kind.CATEGORY),
-            chance=chance,
+            predicted=read_column(engine, predictions.predicted, Kind.CATEGORY),
+            chance=self.chance,
+            least_chance=LEAST_CHANCE,
+            by=by,
         )
-        return sorted(engine.rows(engine.sql("{}\nLIMIT {}", query, 4 * MOST_CLASSES**2)))
+        rows = engine.rows(engine.sql("{}\nLIMIT {}", query, _MOST_CELLS))
+        if len(rows) == _MOST_CELLS:
+            check_class_count(_MOST_CELLS, predictions.source.title)
+        return [*map(_Cell._make, rows)]
 
     def _actual_text(self) -> Sql:
-        assert self._actual
-        return label_text(self._engine, self._actual)
+        assert self.predictions.actual
+        return label_text(self._engine, self.predictions.actual)
 
-    def _is_dialect_named(self, name: str) -> Sql:
+    def _is_of(self, name: str) -> Sql:
         spellings = [text for text, meant in self._matched.items() if meant == name]
         return self._engine.sql("{} IN ({})", self._actual_text(), spellings)
-
-    def _roc_auc(self, sizes: Counter[str], exact: bool) -> float:
-        engine, source = self._engine, self._source
-        # Of two classes, the other has the same curve.
-        names = self._labels[1:] if len(self._labels) == 2 else [*filter(sizes.get, self._labels)]
-        rankings = [
-            Ranking(
-                engine.sql("coalesce({}, 0)", self._chances[name]),
-                engine.sql("CASE WHEN {} THEN 1 ELSE 0 END", self._is_dialect_named(name)),
-                sizes[name],
-            )
-            for name in names
-            if name in self._chances
-        ]
-        if not all(self._matched[text] for text, *_ in self._cells):
-            query = "(SELECT * FROM {} WHERE NOT {})"
-            source = replace(source, relation=engine.sql(query, source, self._is_dialect_named("")))
-        areas = roc_areas(engine, source, sizes.total(), rankings, exact) if rankings else []
-        # A class without a column has the probability 0 in every row.
-        return fmean([*areas, *[0.5] * (len(names) - len(areas))])

@@ -13,10 +13,11 @@ from bayesdb.errors import UsageError, quoted
 from bayesdb.explain.explanation import explain_model
 from bayesdb.files.writing import replacing
 from bayesdb.metrics.comparison import Comparison
+from bayesdb.metrics.drift import scan_for_drift
 from bayesdb.metrics.evaluation import Evaluation, figure, percent
+from bayesdb.metrics.predictions import Predictions
 from bayesdb.model.definition import Model
 from bayesdb.report import plots
-from bayesdb.report.drift import find_drift
 from bayesdb.report.mistakes import find_mistakes
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.weights import derive_weights
@@ -34,14 +35,14 @@ def write_report(engine: Engine, source: Source | None, output: str | PathLike[s
         )
     source, run = ResultStore(engine).open(source)
     layout = run.written.layout
-    comparison = Comparison.of_results(engine, source, layout)
+    comparison = Comparison(engine, Predictions.of_results(source, layout))
     evaluation = comparison.measure(exact=False)
     page = {"run": run, "label": layout.label.column, "result": evaluation, "plots": None}
     stored = _stored_model(engine, run)
     page |= _about_model(engine, source, *stored) if stored else {"explanation": None}
     if evaluation.confusion_matrix:
         engine.activity = "Drawing the report"
-        judged = comparison.judged(source.require(layout.best_guess or layout.predicted, "--table"))
+        judged = comparison.judged()
         telling = page["explanation"].columns if stored else layout.copied  # type: ignore[attr-defined]
         page |= _curves(engine, judged, layout, evaluation)
         columns = [column for name in telling if (column := source.find(name))]
@@ -70,7 +71,7 @@ def _about_model(engine: Engine, source: Source, model: Model, counts: Counts) -
     complete = all(source.find(feature.column) for feature in model.features)
     return {
         "explanation": explain_model(engine, model, weights, top=3),
-        "drift": find_drift(engine, model, weights, source) if complete else None,
+        "drift": scan_for_drift(engine, model, weights, source) if complete else None,
     }
 
 

@@ -1,13 +1,17 @@
-{# For each class against the rest: in how many pairs its row is on the higher step, the same step
-   counting half, and how many pairs share a step. #}
-WITH running AS (
-    SELECT
-        class,
-        {{ as_double(name("members")) }} AS members,
-        {{ as_double(name("others")) }} AS others,
-        sum(others) OVER (PARTITION BY class ORDER BY step ROWS UNBOUNDED PRECEDING) AS others_so_far
-    FROM ({{ steps }}) AS steps
-)
-SELECT class, sum(members * (others_so_far - others / 2)), sum(members * others)
-FROM running
-GROUP BY class
+{# For each segment, and each class against the rest: its members and the others; the pairs in which
+   the member is higher, and those that share a step; the squares for DeLong's variance; and the
+   members in each number of top rows, where a step that is cut gives its share. #}
+SELECT
+    {% if by %}segment{% else %}NULL{% endif %},
+    class,
+    sum(members),
+    sum(others),
+    sum(others * members_above),
+    sum(members * others),
+    sum(members * others_above * others_above),
+    sum(others * members_above * members_above)
+{% for top in tops %}
+    , sum(members * greatest(0, least(1, ({{ top }} - members_above - others_above) / (members + others) + {{ 0.5 }})))
+{% endfor %}
+FROM ({{ running }}) AS running
+GROUP BY {% if by %}segment, {% endif %}class

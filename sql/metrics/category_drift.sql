@@ -3,7 +3,7 @@
 WITH both_sides AS (
     SELECT term, value, count AS trained, 0 AS scored FROM {{ counts }} AS counts WHERE term IN ({{ terms }})
     UNION ALL
-    SELECT term, CASE WHEN missing THEN '' ELSE coalesce(shown, value) END, 0, row_count FROM {{ matched }}
+    SELECT term, CASE WHEN missing THEN '' ELSE coalesce(shown, value) END, 0, row_count FROM {{ matched }} AS matched WHERE term IN ({{ terms }})
 ),
 by_value AS (
     SELECT term, sum(trained) / {{ trained }} AS trained, sum(scored) / {{ scored }} AS scored

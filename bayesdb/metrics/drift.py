@@ -1,0 +1,100 @@
+"""Columns whose values in scored rows differ from training's by more than chance."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Source
+from bayesdb.features.columns import Kind
+from bayesdb.features.feature import Feature
+from bayesdb.model.definition import Model
+from bayesdb.scoring.feed import ColumnStatistics, column_statistics
+from bayesdb.scoring.planner import Plan
+from bayesdb.scoring.profile import take_profile
+from bayesdb.scoring.runner import prepare
+from bayesdb.terms.base import Drift, Weights, by_kind
+
+_FEWEST_ROWS = 30  # in fewer, any mix of values can be chance
+_NOTABLE = 0.1  # of the rows
+_NOTABLY_UNSEEN = 0.25  # of a text's words
+_STANDARD_ERRORS = 4  # by which a mean must move, so that a thousand columns raise no false alarm
+
+
+def find_drift(engine: Engine, plan: Plan, statistics: Sequence[ColumnStatistics]) -> list[Drift]:
+    """The largest drift of each column that has one, largest first. It reads no row again."""
+    if plan.planner.profile.rows < _FEWEST_ROWS:
+        return []
+    noise = _noise(plan)
+    found = [*_of_columns(statistics, noise), *_of_categories(engine, plan, noise)]
+    return _largest(found)
+
+
+def scan_for_drift(engine: Engine, model: Model, weights: Weights, source: Source) -> list[Drift]:
+    """As `find_drift`, for rows that are not being scored. It also compares numbers' ranges."""
+    plan = prepare(engine, model, weights, take_profile(engine, model, source))
+    engine.activity = "Comparing with the training rows"
+    found = find_drift(engine, plan, column_statistics(engine, plan))
+    if plan.planner.profile.rows >= _FEWEST_ROWS:
+        moving = {feature.name for feature in model.features if _moves_on(feature, model)}
+        for kind, terms in by_kind(dict(enumerate(model.terms))):
+            shifts = kind.drift(terms, engine, weights.counts, source, _noise(plan))
+            found += [drift for drift in shifts if drift.column not in moving]
+    return _largest(found)
+
+
+def _noise(plan: Plan) -> float:
+    """Twice the largest standard error of the difference between two shares."""
+    return math.sqrt(1 / plan.planner.profile.rows + 1 / plan.planner.model.training.rows)
+
+
+def _moves_on(feature: Feature, model: Model) -> bool:
+    """That time has passed is no news."""
+    return feature.column == model.training.time or (
+        feature.kind == Kind.DATE and not feature.since
+    )
+
+
+def _largest(found: Iterable[Drift]) -> list[Drift]:
+    rising = sorted(found, key=lambda drift: drift.size)
+    largest = {drift.column: drift for drift in rising if drift.size > _NOTABLE}
+    return sorted(largest.values(), key=lambda drift: (-drift.size, drift.column))
+
+
+def _of_columns(statistics: Sequence[ColumnStatistics], noise: float) -> Iterator[Drift]:
+    for column in statistics:
+        feature, missing = column.feature, column.missing / column.rows
+        if (more := missing - (1 - feature.coverage)) > noise:
+            yield Drift(feature.column, more, f"It is missing in {missing:.0%} of the rows.")
+        unseen = column.unseen / (column.values or 1)
+        keys = {Kind.TEXT: "words", Kind.TAGS: "tags"}.get(feature.kind)
+        if keys and unseen > _NOTABLY_UNSEEN and not feature.transform:  # references are all new
+            yield Drift(feature.column, unseen, f"{unseen:.0%} of its {keys} are new.")
+        if feature.kind == Kind.NUMBER and feature.spread and column.spread:
+            old, new = feature.spread.moments, column.spread.moments
+            error = math.sqrt(
+                old.variance / old.count + max(old.variance, new.variance) / new.count
+            )
+            if abs(new.mean - old.mean) > _STANDARD_ERRORS * error > 0:
+                # The distance between two normal curves of the same width.
+                gap = abs(new.mean - old.mean) / math.sqrt((old.variance + new.variance) / 2)
+                text = f"Its mean is {new.mean:,.5g}, against {old.mean:,.5g} in training."
+                yield Drift(feature.column, math.erf(gap / math.sqrt(8)), text)
+
+
+def _of_categories(engine: Engine, plan: Plan, noise: float) -> Iterator[Drift]:
+    planner, model = plan.planner, plan.planner.model
+    categories = {i: f for i, f in model.categories.items() if not _moves_on(f, model)}
+    if not categories or not planner.matched:
+        return
+    query = engine.render(
+        "metrics/category_drift",
+        counts=planner.weights.counts.values,
+        terms=list(categories),
+        matched=planner.matched,
+        trained=float(sum(planner.weights.counts.classes)),
+        scored=float(planner.profile.rows),
+    )
+    for i, distance, spread in engine.rows(query):
+        if distance > (0.4 * spread + 1) * noise:  # its mean by chance, and 2 standard errors
+            text = f"Its mix of values has changed, in about {distance:.0%} of the rows."
+            yield Drift(categories[i].title, distance, text)
