@@ -73,6 +73,9 @@ class DuckDialect(Dialect):
         types = [{_JSON_TYPES.get(type(v)) for v in column if v is not None} for column in columns]
         if len(rows) < 50 or any(len(found) > 1 or None in found for found in types):
             return super().literal_rows(names, rows)
+        if self.escapes:
+            kinds = [Sql(next(iter(found), None) or "VARCHAR") for found in types]
+            return self._listed_rows(names, kinds, rows)
         items = [
             self.format(
                 "unnest(from_json({}, {})) AS {}",
@@ -83,3 +86,14 @@ class DuckDialect(Dialect):
             for name, column, found in zip(names, columns, types, strict=True)
         ]
         return self.format("(SELECT {})", items)
+
+    def _listed_rows(self, names: Sequence[str], types: Sequence[Sql], rows: Sequence[Row]) -> Sql:
+        """A row on each line, for people and their diffs."""
+        lines = ",\n    ".join(with_escapes(json.dumps(row, ensure_ascii=False)) for row in rows)
+        text = Sql(self.string(f"[\n    {lines}\n]"))
+        typed = [
+            self.format("CAST(cells[{}] AS {}) AS {}", place, type_name, Name(name))
+            for place, (name, type_name) in enumerate(zip(names, types, strict=True), 1)
+        ]
+        query = "(SELECT {} FROM (SELECT unnest(from_json({}, {})) AS cells))"
+        return self.format(query, typed, text, '[["VARCHAR"]]')
