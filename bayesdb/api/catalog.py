@@ -8,7 +8,9 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import PREFIX, ROW, Name, Sql
 from bayesdb.errors import DataError, UsageError, quoted
 from bayesdb.files.masks import drop_unused_masks
-from bayesdb.store.models import ModelEntry, ModelStore
+from bayesdb.store import versions
+from bayesdb.store.entries import LATEST, ModelEntry, live_entry
+from bayesdb.store.models import ModelStore
 from bayesdb.store.results import ResultStore
 from bayesdb.store.tables import drop_unused_models, prepare_tables
 
@@ -27,7 +29,7 @@ class TableEntry:
 class Listing:
     tables: list[TableEntry]
     models: list[ModelEntry]
-    """Oldest first: the last one is `latest`."""
+    """The live version of each, oldest first: the last one is `latest`."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -61,17 +63,21 @@ def drop_table(engine: Engine, name: str) -> str:
         kind = table.kind or ("VIEW" if table.is_view else "TABLE")
         engine.change(engine.sql("DROP {} {}", Sql(kind), table.name))
         if ResultStore.owns(table) and engine.find_table("bayesdb_results"):
-            prepare_tables(engine)
+            entries = prepare_tables(engine)
             ResultStore(engine).forget(table.name)
-            drop_unused_models(engine)
+            drop_unused_models(engine, entries)
     drop_unused_masks(engine)
     return str(table.name)
 
 
 def drop_either(engine: Engine, name: str) -> tuple[str, str]:
     """Drops the table or model of a name. Returns which it was, and its full name."""
-    store = ModelStore(engine)
-    is_model = name == "latest" or any(entry.name == name for entry in store.entries())
+    is_model = name == LATEST or live_entry(ModelStore(engine).entries(), name) is not None
     if is_model and engine.find_table(name):
         raise DataError(f"{quoted(name)} is a table and a model. Say which: --table or --model.")
-    return ("model", store.drop(name)) if is_model else ("table", drop_table(engine, name))
+    return ("model", drop_model(engine, name)) if is_model else ("table", drop_table(engine, name))
+
+
+def drop_model(engine: Engine, name: str) -> str:
+    with engine.transaction():
+        return versions.drop(engine, name)

@@ -36,7 +36,7 @@ def listing_lines(listing: Listing) -> Iterator[str]:
         for t in listing.tables
     ]
     models = [
-        [m.name, m.method, m.label, m.trained_on, f"{m.trained_at:%Y-%m-%d %H:%M} UTC"]
+        [m.name, m.version, m.method, m.label, m.trained_on, f"{m.trained_at:%Y-%m-%d %H:%M} UTC"]
         for m in listing.models
     ]
     if tables:
@@ -45,9 +45,9 @@ def listing_lines(listing: Listing) -> Iterator[str]:
         yield "No tables yet. Add some with `bayesdb load`."
     yield ""
     if models:
-        models[-1][0] += " (latest)"
-        heads = ["model", "method", "label", "trained on", "at"]
-        yield from headed(grid([heads, *models], left=range(5)))
+        models[-1][0] = f"{models[-1][0]} (latest)"
+        heads = ["model", "version", "method", "label", "trained on", "at"]
+        yield from headed(grid([heads, *models], left=(0, 2, 3, 4, 5)))
     else:
         yield "No models yet."
 

@@ -12,8 +12,8 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.dialect import CONTROLS, with_escapes
 from bayesdb.engines.sql import PREFIX, ROW, Column, Family, Name, Source, Sql
 from bayesdb.errors import DataError
-from bayesdb.features.columns import is_zoned
 from bayesdb.model.definition import Model
+from bayesdb.model.portable import portable_label
 from bayesdb.model.rarity import with_values
 from bayesdb.scoring.decisions import Rule
 from bayesdb.scoring.digests import Digests
@@ -60,10 +60,7 @@ def export(engine: Engine, model: Model, counts: Counts, table: str, dialect: st
     # A term may keep a value whose rows were all forgotten. Nothing matches it any more.
     model = with_values(model, lambda i, value: value and written.get((i, value), digests.salt))
     planner = _InlinePlanner(script, model, replace(weights, terms=terms), source, digests)
-    label = replace(model.label, type=spelt.type_of(model.label.family))
-    if is_zoned(engine, Column(label.column, model.label.type, label.family)):
-        label = replace(label, type=script.macro("zoned_type").text)
-    layout = make_layout(script, label, source)
+    layout = make_layout(script, portable_label(model.label, engine.dialect, spelt), source)
     chances = {k: with_escapes(p) if _steers(p) else p for k, p in layout.probabilities.items()}
     layout = replace(layout, probabilities=chances, p_actual=None)
     query = result_query(planner.plan(planner.lined(source)), layout, Rule())

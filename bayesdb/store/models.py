@@ -1,114 +1,121 @@
 """Models as tables in the user's database."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Sql
-from bayesdb.errors import DataError, UsageError, listed, quoted, refuse_password
+from bayesdb.errors import DataError, UsageError, quoted, refuse_password
 from bayesdb.features.numbers import Moments
 from bayesdb.model.definition import Model
 from bayesdb.store.encoding import decode_model, encode_model
+from bayesdb.store.entries import (
+    LATEST,
+    ModelEntry,
+    find_entry,
+    free_version,
+    live_entries,
+    live_entry,
+    read_definition,
+    rows_of,
+    split_version,
+)
 from bayesdb.store.formats import FORMAT_VERSION, check_format
-from bayesdb.store.tables import delete_model, drop_unused_models, next_serial, now, prepare_tables
+from bayesdb.store.tables import (
+    checked_entries,
+    drop_unused_models,
+    insert_entry,
+    next_numbers,
+    now,
+    prepare_tables,
+)
+from bayesdb.store.versions import archive
 from bayesdb.terms.counts import Counts
 
-LATEST = "latest"
-
-
-@dataclass(frozen=True)
-class ModelEntry:
-    """A row of bayesdb_models."""
-
-    name: str
-    format_version: int
-    serial: int
-    trained_at: datetime
-    trained_on: str
-    label: str
-    method: str
+__all__ = ["LATEST", "ModelStore"]
 
 
 class ModelStore:
+    """Wherever a method takes a model's name, it may be `latest` or a version such as churn@2."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
     def entries(self) -> list[ModelEntry]:
-        """The stored models, oldest first."""
-        if not self._engine.find_table("bayesdb_models"):
-            return []
-        query = Sql(
-            "SELECT model, format_version, serial, trained_at, trained_on, label, method "
-            "FROM bayesdb_models ORDER BY serial"
-        )
-        return [ModelEntry(*row) for row in self._engine.rows(query)]
+        """The live version of each model, oldest first."""
+        return live_entries(self._engine)
 
     def entry(self, name: str) -> ModelEntry:
-        entries = self.entries()
-        if not entries:
-            raise DataError("The database has no model yet. Make one with `bayesdb train`.")
-        entry = (
-            entries[-1] if name == LATEST else next((e for e in entries if e.name == name), None)
-        )
-        if entry is None:
-            names = listed(entry.name for entry in entries)
-            raise DataError(f"There is no model {quoted(name)}. The database has {names}.")
+        entry = find_entry(self._engine, self.entries(), name)
         check_format(entry.name, entry.format_version)
         return entry
 
-    def check_name(self, name: str | None, replace: bool) -> None:
+    def check_name(self, name: str | None, replace: bool, option: str = "--model") -> None:
         """Refuses, before the work of training, what `save` could not or should not do."""
-        refuse_password("--model", name)
+        refuse_password(option, name)
         if name is not None and (not name.strip() or name == LATEST):
             raise UsageError(f"A model cannot be called {quoted(name)}. Choose another name.")
-        entries = self.entries()
-        for entry in entries:
-            check_format(entry.name, entry.format_version)
-        if any(entry.name == name for entry in entries) and not replace:
+        entries = checked_entries(self._engine)
+        if name is None or not (live := live_entry(entries, name)):
+            return
+        if live.name == name and not replace:
             raise DataError(
                 f"The model {quoted(name)} exists. Add --replace, or choose another name."
             )
+        if live.name != name and (split_version(name)[1] or 0) <= live.last_version:
+            raise DataError(
+                f"{quoted(name)} is the name of a version, and versions never change. "
+                f"Give {option} {quoted(live.name)} to make the next one."
+            )
 
-    def save(self, model: Model, counts: Counts, name: str | None = None) -> Model:
-        """Stores a model as the latest, in place of any of that name."""
+    def save(
+        self,
+        model: Model,
+        counts: Counts,
+        name: str | None = None,
+        made_by: str = "train",
+        trained_at: datetime | None = None,
+        lowest_version: int = 1,
+    ) -> Model:
+        """Stores a model as the latest, and as the live version of its name."""
         engine = self._engine
         engine.activity = "Storing the model"
         with engine.transaction():
-            prepare_tables(engine)
-            serial = next_serial(engine)
-            model = replace(model, name=name or f"model_{serial}")
-            if name:
-                delete_model(engine, name)
-            about = (
-                now(),
-                model.training.source,
-                model.label.column,
-                model.method,
-                encode_model(model),
+            entries = {entry.name: entry for entry in prepare_tables(engine)}
+            serial, version = next_numbers(engine, entries.values(), name)
+            named, name = bool(name), name or f"model_{serial}"
+            version = free_version(name, max(version, lowest_version), entries)
+            if name in entries:
+                archive(engine, entries.pop(name))
+            model = replace(model, name=name, version=version)
+            about = trained_at or now(), model.training.source, model.label.column, model.method
+            entry = ModelEntry(
+                name, FORMAT_VERSION, serial, *about, named, version, version, made_by, live=True
             )
-            row = (model.name, FORMAT_VERSION, serial, bool(name), *about)
-            engine.insert(Name("bayesdb_models"), [row])
+            insert_entry(engine, entry, encode_model(model))
             self._save_counts(model, counts)
-            drop_unused_models(engine)
+            drop_unused_models(engine, [*entries.values(), entry])
         return model
 
     def load(self, name: str) -> tuple[Model, Counts]:
+        return self.read(self.entry(name))
+
+    def read(self, entry: ModelEntry) -> tuple[Model, Counts]:
         """The value counts stay in their table, so use them within the same transaction."""
-        engine, entry = self._engine, self.entry(name)
-        name = entry.name
-        owner, fix = f"the model {quoted(name)}", "Drop it with `bayesdb drop`, and train again."
+        engine = self._engine
+        owner = f"the model {quoted(entry.name if entry.live else entry.full_name)}"
+        fix = "Drop it with `bayesdb drop`, and train again."
 
-        def stored(columns: str, table: str) -> Sql:
-            return engine.sql("SELECT {} FROM {} WHERE model = {}", Sql(columns), Name(table), name)
+        def stored(columns: str, part: str) -> Sql:
+            return engine.sql("SELECT {} FROM {}", Sql(columns), rows_of(engine, entry, part))
 
-        text = engine.value(stored("definition", "bayesdb_models"))
-        model = decode_model(text, entry.format_version, owner, fix)
-        classes = model.label.classes
-        sizes = engine.pairs(stored("class, count", "bayesdb_class_counts"))
+        model = decode_model(read_definition(engine, entry), entry.format_version, owner, fix)
+        model, classes = replace(model, version=entry.version), model.label.classes
+        sizes = engine.pairs(stored("class, count", "class_counts"))
         moments = {
             (term, label): Moments(*stats)
             for term, label, *stats in engine.rows(
-                stored("term, class, count, mean, squared_deviations", "bayesdb_number_stats")
+                stored("term, class, count, mean, squared_deviations", "number_stats")
             )
         }
         if sizes.keys() != set(classes) or len(moments) % len(classes):
@@ -117,19 +124,12 @@ class ModelStore:
             [sizes[label] for label in classes],
             engine.subquery(
                 "store/stored_values",
-                model=name,
+                rows=rows_of(engine, entry, "value_counts"),
                 classes=self._classes(model),
                 is_format_1=entry.format_version == 1,
             ),
             {term: [moments[term, label] for label in classes] for term in {t for t, _ in moments}},
         )
-
-    def drop(self, name: str) -> str:
-        with self._engine.transaction():
-            name = self.entry(name).name
-            prepare_tables(self._engine)
-            delete_model(self._engine, name)
-        return name
 
     def _save_counts(self, model: Model, counts: Counts) -> None:
         engine, classes = self._engine, model.label.classes

@@ -5,15 +5,20 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from itertools import count
 
 from bayesdb.engines.base import Engine, Table
-from bayesdb.engines.sql import PREFIX, Name, Source, Sql
+from bayesdb.engines.sql import PREFIX, Name, Row, Source, Sql
 from bayesdb.errors import DataError, UsageError, listed, quoted, refuse_password
 from bayesdb.features.classes import label_text
+from bayesdb.model.definition import Model
 from bayesdb.scoring.layout import Layout
 from bayesdb.store.encoding import decode, encode
-from bayesdb.store.tables import drop_unused_models, has_tables, now, prepare_tables, serial_of
+from bayesdb.store.entries import find_entry, read_entries, version_entries
+from bayesdb.store.models import ModelStore
+from bayesdb.store.tables import check_formats, drop_unused_models, now, prepare_tables
+from bayesdb.terms.counts import Counts
 
 _MARK = "bayesdb results"
 """The comment on a results table. A table that a user puts in its place does not have it."""
@@ -57,11 +62,15 @@ class Run:
     table: str
     model: str | None
     model_serial: int
+    model_version: int | None
+    """None without a model, and in format 1."""
     scored_at: datetime
     written: Written
 
 
 class ResultStore:
+    """Serves one job: it reads the list of runs once, and again after writing."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -71,25 +80,23 @@ class ResultStore:
 
     def runs(self, table: object = None) -> list[Run]:
         """The runs whose results still stand, oldest first: of one table, or else the newest."""
-        engine = self._engine
-        if not has_tables(engine):
-            return []
-        query = Sql(
-            "SELECT results, model, model_serial, scored_at, definition "
-            "FROM bayesdb_results ORDER BY scored_at"
-        )
-        rows = engine.rows(query)
-        names = [str(table)] if table else dict.fromkeys(row[0] for row in reversed(rows))
-        name = next((n for n in names if (t := engine.find_table(n)) and self.owns(t)), None)
-        owner, fix = f"the results {quoted(name)}", "Drop them with `bayesdb drop`, and run again."
-        return [
-            Run(results, model, serial, time, decode(Written, text, owner, fix))
-            for results, model, serial, time, text in rows
-            if results == name
-        ]
+        recorded = dict.fromkeys(row[0] for row in reversed(self._registry))
+        names = [name for name in recorded if not table or name == str(table)]
+        tables = filter(None, map(self._engine.find_table, names))
+        return next(filter(None, map(self._runs_of, tables)), [])
 
     def last_run(self, table: Name) -> Run | None:
         return next(reversed(self.runs(table)), None)
+
+    def model_of(self, run: Run) -> tuple[Model, Counts] | None:
+        """The version that scored a run's rows, unless it is gone or there was none."""
+        store = ModelStore(self._engine)
+        if not (live := next((e for e in store.entries() if e.name == run.model), None)):
+            return None
+        if live.serial == run.model_serial or live.version == run.model_version:
+            return store.read(live)
+        found = [e for e in version_entries(self._engine, live) if e.version == run.model_version]
+        return store.read(found[0]) if found else None
 
     def open(self, source: Source | None) -> tuple[Source, Run]:
         """Some results, by default the newest, with the run that last wrote them."""
@@ -116,12 +123,15 @@ class ResultStore:
         if not origin.key:
             raise UsageError("These rows have no name to give their results. Give one with --into.")
         first = next(origin.names())
-        for name in (t.name for t in self._engine.tables() if first.lower() in t.name.text.lower()):
-            if any(r.written.origin == origin.key and not r.written.named for r in self.runs(name)):
-                return str(name)
+        if not self._registry:
+            return first
+        for alike in (t for t in self._engine.tables() if first.lower() in t.name.text.lower()):
+            written = (run.written for run in self._runs_of(alike))
+            if any(w.origin == origin.key and not w.named for w in written):
+                return str(alike.name)
         table = self._engine.find_table(first)
-        run = table and self.last_run(table.name)
-        if append or not run or run.written.origin in (None, origin.key):
+        runs = self._runs_of(table) if table else []
+        if append or not runs or runs[-1].written.origin in (None, origin.key):
             return first
         return next(name for name in origin.names() if not self._engine.find_table(name))
 
@@ -140,8 +150,9 @@ class ResultStore:
             if typed:
                 self._engine.check_schema(name)
             return self._engine.new_table_name(name)
-        runs, fix = self.runs(table.name), "Give --into another name."
-        if any(isinstance(read, str) and self._engine.find_table(read) == table for read in reads):
+        runs, fix = self._runs_of(table), "Give --into another name."
+        alike = (r for r in reads if isinstance(r, str) and table.name.text.lower() in r.lower())
+        if any(self._engine.find_table(read) == table for read in alike):
             problem = "is read by this run"
         elif not runs:
             problem = "exists and is not a table of bayesdb's results"
@@ -162,7 +173,7 @@ class ResultStore:
         table: Name,
         layout: Layout,
         queries: Sequence[Sql],
-        model: str | None,
+        model: Model | str | None,
         append: bool,
         origin: Origin = Origin(),
     ) -> Source:
@@ -170,12 +181,19 @@ class ResultStore:
         engine, scored_at = self._engine, now()
         engine.activity = f"Writing {table}"
         with engine.transaction():
-            prepare_tables(engine)
+            entries = prepare_tables(engine)
+            if isinstance(model, Model):
+                model = f"{model.name}@{model.version}"
+            scorer = find_entry(engine, entries, model) if model else None
+            name, serial, version = (
+                (scorer.name, scorer.serial, scorer.version) if scorer else (None, 0, None)
+            )
             earlier = self.last_run(table) if append else None
             if append:
-                stamped = "SELECT scored.*, {} AS {}, {} AS {} FROM ({}) AS scored"
-                stamps = (model, Name(layout.model), scored_at, Name(layout.scored_at))
-                queries = [engine.sql(stamped, *stamps, query) for query in queries]
+                stamps = _stamps(layout, name, version, scored_at)
+                added = [engine.sql("{} AS {}", value, Name(c)) for c, value in stamps.items()]
+                stamped = "SELECT scored.*, {} FROM ({}) AS scored"
+                queries = [engine.sql(stamped, added, query) for query in queries]
             if earlier:
                 rows = engine.scratch("appended", *queries)
                 stored, merged = self._append(table, earlier, layout, rows)
@@ -183,17 +201,36 @@ class ResultStore:
                 stored = rows = engine.replace_table(table, *queries, comment=_MARK)
                 merged = layout
                 self.forget(table)
-            columns = tuple(column.name for column in engine.columns(stored))
-            written = Written(merged, columns, origin.key, named=not origin.stem)
-            serial = serial_of(engine, model) if model else 0
-            engine.insert(_REGISTRY, [(str(table), model, serial, scored_at, encode(written))])
-            drop_unused_models(engine)
-        return Source(rows, engine.columns(rows), str(table))
+            columns = engine.columns(stored)
+            names = tuple(column.name for column in columns)
+            written = encode(Written(merged, names, origin.key, named=not origin.stem))
+            engine.insert(_REGISTRY, [(str(table), name, serial, scored_at, written, version)])
+            vars(self).pop("_registry", None)
+            drop_unused_models(engine, entries)
+        return Source(rows, columns if rows == stored else engine.columns(rows), str(table))
 
     def forget(self, table: Name) -> None:
         self._engine.run(
             self._engine.sql("DELETE FROM {} WHERE results = {}", _REGISTRY, str(table))
         )
+
+    @cached_property
+    def _registry(self) -> list[Row]:
+        """The rows of sql/store/runs.sql. A newer bayesdb may mean something else by them."""
+        engine = self._engine
+        if not engine.find_table("bayesdb_models"):
+            return []
+        check_formats(read_entries(engine))
+        return engine.rows(engine.render("store/runs"))
+
+    def _runs_of(self, table: Table) -> list[Run]:
+        name = str(table.name)
+        owner, fix = f"the results {quoted(name)}", "Drop them with `bayesdb drop`, and run again."
+        return [
+            Run(results, model, serial, version, time, decode(Written, text, owner, fix))
+            for results, model, serial, version, time, text in self._registry
+            if results == name and self.owns(table)
+        ]
 
     def _added_columns(self, table: Name, written: Written, append: bool) -> list[str]:
         """The user's own columns. Appending keeps labels, so it does not mind those."""
@@ -229,7 +266,9 @@ class ResultStore:
         else:
             names = [column.name for column in old.columns]
             names += [column.name for column in new.columns if not old.find(column.name)]
-            stamps = {layout.model: earlier.model, layout.scored_at: earlier.scored_at}
+            stamps = _stamps(layout, earlier.model, earlier.model_version, earlier.scored_at)
+            if old.find(layout.scored_at):  # a history of format 1, whose rows record no version
+                stamps = {}
             parts = [
                 (table, [old.find(name) or stamps.get(name) for name in names]),
                 (rows, [new.find(name) for name in names]),
@@ -241,6 +280,13 @@ class ResultStore:
             actual=layout.actual or _label_column(old, earlier.written),
             probabilities={**before.probabilities, **layout.probabilities},
         )
+
+
+def _stamps(
+    layout: Layout, model: str | None, version: int | None, scored_at: datetime
+) -> dict[str, object]:
+    """The columns that tell the runs in appended results apart."""
+    return {layout.model: model, layout.scored_at: scored_at, layout.model_version: version}
 
 
 def _label_column(results: Source, written: Written) -> str | None:

@@ -1,86 +1,108 @@
 """The bayesdb_ tables together: making and upgrading them, and what ties models to results."""
 
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import PREFIX, Name, Sql
+from bayesdb.engines.sql import Sql
 from bayesdb.errors import DataError
 from bayesdb.store.encoding import decode_model, encode_model
+from bayesdb.store.entries import (
+    ModelEntry,
+    free_version,
+    live_entries,
+    read_definition,
+    read_entries,
+    table_of,
+)
 from bayesdb.store.formats import FORMAT_VERSION, check_format
 
-_MODEL_TABLES = ("models", "class_counts", "value_counts", "number_stats")
+COUNT_PARTS = ("class_counts", "value_counts", "number_stats")
+PARTS = ("models", *COUNT_PARTS)
+"""The tables that hold a model, without their prefix."""
 
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def has_tables(engine: Engine) -> bool:
-    """Refuses those of a newer bayesdb, which may mean something else."""
-    if found := engine.find_table("bayesdb_models"):
-        _check_formats(engine)
-    return bool(found)
+def checked_entries(engine: Engine) -> list[ModelEntry]:
+    return check_formats(live_entries(engine))
 
 
-def prepare_tables(engine: Engine) -> None:
-    """Makes the tables, or brings them to the newest format, in the caller's transaction."""
+def check_formats(entries: list[ModelEntry]) -> list[ModelEntry]:
+    for entry in entries:
+        check_format(entry.name, entry.format_version)
+    return entries
+
+
+def prepare_tables(engine: Engine) -> list[ModelEntry]:
+    """Makes or upgrades the tables, in the caller's transaction. Returns the live models."""
     if not engine.find_table("bayesdb_models"):
-        _run(engine, "store/create_tables")
+        run_script(engine, engine.render("store/create_tables"))
+        return []
+    entries = check_formats(read_entries(engine))
+    old = [entry for entry in entries if entry.format_version < FORMAT_VERSION]
+    if old == entries and "version" not in (c.name for c in engine.columns(table_of("models"))):
+        run_script(engine, engine.render("store/upgrade_1"))
+        for entry in entries:
+            _number(engine, entry, free_version(entry.name, 1, (e.name for e in entries)))
+    for entry in old:
+        _upgrade(engine, entry)
+    return read_entries(engine) if old else entries
+
+
+def insert_entry(engine: Engine, entry: ModelEntry, definition: str) -> None:
+    """As the row of a live version."""
+    about = entry.trained_at, entry.trained_on, entry.label, entry.method, definition
+    place = entry.version, entry.last_version, entry.made_by
+    row = entry.name, entry.format_version, entry.serial, entry.named, *about, *place
+    engine.insert(table_of("models"), [row])
+
+
+def delete_live(engine: Engine, names: Sequence[str]) -> None:
+    for part in PARTS:
+        engine.run(engine.sql("DELETE FROM {} WHERE model IN ({})", table_of(part), list(names)))
+
+
+def drop_unused_models(engine: Engine, entries: Sequence[ModelEntry]) -> None:
+    """`entries` are the live models, oldest first. One without a name has no other version."""
+    if all(entry.named for entry in entries[:-1]):
         return
-    versions = _check_formats(engine)
-    if FORMAT_VERSION not in versions.values():
-        columns = engine.columns(Name("bayesdb_value_counts"))
-        if "row_count" not in (column.name for column in columns):
-            _run(engine, "store/upgrade_1")
-    for name, version in versions.items():
-        if version < FORMAT_VERSION:
-            _upgrade(engine, name, version)
+    if unused := [name for (name,) in engine.rows(engine.render("store/unused_models"))]:
+        delete_live(engine, unused)
 
 
-def delete_model(engine: Engine, name: str) -> None:
-    for table in _MODEL_TABLES:
-        engine.run(engine.sql("DELETE FROM {} WHERE model = {}", Name(PREFIX + table), name))
-
-
-def drop_unused_models(engine: Engine) -> None:
-    for (name,) in engine.rows(engine.render("store/unused_models")):
-        delete_model(engine, name)
-
-
-def serial_of(engine: Engine, model: str) -> int:
-    return int(
-        engine.value(engine.sql("SELECT serial FROM bayesdb_models WHERE model = {}", model))
-    )
-
-
-def next_serial(engine: Engine) -> int:
-    """Never that of a dropped model whose results remain, nor one whose name is taken."""
-    scored = engine.value(Sql("SELECT max(model_serial) FROM bayesdb_results"))
-    serials = engine.pairs(Sql("SELECT model, serial FROM bayesdb_models"))
-    serial = max([scored or 0, *serials.values()]) + 1
-    while f"model_{serial}" in serials:
+def next_numbers(
+    engine: Engine, entries: Collection[ModelEntry], name: str | None
+) -> tuple[int, int]:
+    """The next serial, and a model's next version. Neither is one that some results record."""
+    [(serial, version)] = engine.rows(engine.render("store/used_numbers", model=name or ""))
+    serial = max([serial, *(entry.serial for entry in entries)]) + 1
+    while any(entry.name == f"model_{serial}" for entry in entries):
         serial += 1
-    return int(serial)
+    return serial, max([version, *(e.last_version for e in entries if e.name == name)]) + 1
 
 
-def _check_formats(engine: Engine) -> dict[str, int]:
-    versions = engine.pairs(Sql("SELECT model, format_version FROM bayesdb_models"))
-    for name, version in versions.items():
-        check_format(name, version)
-    return versions
+def run_script(engine: Engine, script: Sql) -> None:
+    for statement in script.text.split(";"):
+        engine.run(Sql(statement.strip()))
 
 
-def _upgrade(engine: Engine, name: str, version: int) -> None:
+def _number(engine: Engine, entry: ModelEntry, version: int) -> None:
+    """Gives a model of format 1, and the runs that it scored, its first version."""
+    for statement in (
+        "UPDATE bayesdb_models SET version = {0}, last_version = {0} WHERE model = {1}",
+        "UPDATE bayesdb_results SET model_version = {0} WHERE model = {1} AND model_serial = {2}",
+    ):
+        engine.run(engine.sql(statement, version, entry.name, entry.serial))
+
+
+def _upgrade(engine: Engine, entry: ModelEntry) -> None:
     """A damaged definition stays as it is, so that the other models can still be used."""
-    text = engine.value(engine.sql("SELECT definition FROM bayesdb_models WHERE model = {}", name))
     try:
-        definition = encode_model(decode_model(text, version, name, ""))
+        model = decode_model(read_definition(engine, entry), entry.format_version, entry.name, "")
     except DataError:
         return
     statement = "UPDATE bayesdb_models SET definition = {}, format_version = {} WHERE model = {}"
-    engine.run(engine.sql(statement, definition, FORMAT_VERSION, name))
-
-
-def _run(engine: Engine, template: str) -> None:
-    for statement in engine.render(template).text.split(";"):
-        engine.run(Sql(statement.strip()))
+    engine.run(engine.sql(statement, encode_model(model), FORMAT_VERSION, entry.name))

@@ -8,7 +8,10 @@ CREATE TABLE IF NOT EXISTS bayesdb_models (
     trained_on {{ text_type() }},
     label {{ text_type() }},
     method {{ text_type() }},
-    definition {{ text_type() }}
+    definition {{ text_type() }},
+    version INTEGER,
+    last_version INTEGER,
+    made_by {{ text_type() }}
 );
 
 CREATE TABLE IF NOT EXISTS bayesdb_class_counts (
@@ -43,5 +46,6 @@ CREATE TABLE IF NOT EXISTS bayesdb_results (
     model {{ text_type() }},
     model_serial INTEGER,
     scored_at TIMESTAMP,
-    definition {{ text_type() }}
+    definition {{ text_type() }},
+    model_version INTEGER
 )

@@ -6,6 +6,5 @@ SELECT counts.term, counts.value, classes.class, counts.count,
 {% else %}
     counts.row_count, coalesce(counts.count - counts.expected, 0) AS excess
 {% endif %}
-FROM bayesdb_value_counts AS counts
+FROM (SELECT * FROM {{ rows }}) AS counts
 JOIN {{ classes }} AS classes ON classes.name = counts.class
-WHERE counts.model = {{ model }}
