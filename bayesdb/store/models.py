@@ -110,7 +110,7 @@ class ModelStore:
             return engine.sql("SELECT {} FROM {}", Sql(columns), rows_of(engine, entry, part))
 
         model = decode_model(read_definition(engine, entry), entry.format_version, owner, fix)
-        model, classes = replace(model, version=entry.version), model.label.classes
+        model, classes = replace(model, name=entry.name, version=entry.version), model.label.classes
         sizes = engine.pairs(stored("class, count", "class_counts"))
         moments = {
             (term, label): Moments(*stats)

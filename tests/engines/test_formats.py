@@ -70,6 +70,43 @@ def test_the_first_write_upgrades_it_and_changes_no_prediction(stored):
             )
 
 
+def test_its_models_get_versions_to_go_back_to(stored):
+    with bayesdb.connect(stored[0]) as db:
+        rows, expected = rows_of(db, "test"), column(db, "predicted", "auto_results")
+        assert [(v.version, v.rows) for v in db.list("auto").versions] == [(1, 500)]
+        assert db.train("test", model="auto", label="c", replace=True).version == 2
+        assert db.predict(rows, model="auto@1") == expected
+        db.promote("auto@1")
+        assert db.predict(rows, model="auto") == expected
+        scorer = "SELECT model, model_version FROM bayesdb_results WHERE results = 'auto_results'"
+        assert list(db.query(scorer)) == [("auto", 1)]
+        db.classify("test", model="auto", into="history", append=True)
+        unknown = 60 if stored[1] == 1 else 0
+        assert column(db, "model_version", "history").count(None) == unknown
+
+
+def test_its_models_can_be_copied_without_an_upgrade(stored):
+    with bayesdb.connect(stored[0], read_only=True) as db, bayesdb.connect(":memory:") as other:
+        for name in NAMES:
+            db.copy(name, other)
+            expected = column(db, "predicted", f"{name}_results")
+            assert other.predict(rows_of(db, "test"), model=name) == expected
+        assert formats(db) == {stored[1]}
+
+
+def test_a_name_with_an_at_sign_stays_that_of_its_model(stored):
+    if stored[1] > 1:
+        pytest.skip("later formats number versions around such names from the start")
+    with bayesdb.connect(stored[0]) as db:
+        for table in ("models", "class_counts", "value_counts", "number_stats"):
+            execute(db, f"UPDATE bayesdb_{table} SET model = 'auto@1' WHERE model = 'naive'")
+        for _ in range(2):
+            assert db.classify("test", model="auto@1", into="now").model.method == "naive"
+        assert db.train("test", model="auto", label="c", replace=True).version == 3
+        db.promote("auto@2")
+        assert db.predict(rows_of(db, "test")) == column(db, "predicted", "auto_results")
+
+
 def test_a_run_that_fails_leaves_the_format_as_it_was(stored):
     with bayesdb.connect(stored[0]) as db:
         with pytest.raises(bayesdb.DataError, match="has no column"):

@@ -57,7 +57,7 @@ def test_a_newer_format_is_refused_by_name(db):
     db.load(DATA)
     db.train(model="shop")
     future = ("future", 99, 2, True, datetime(2030, 1, 1), "train", "label", "auto", "unreadable")
-    db.engine.insert(Name("bayesdb_models"), [future])
+    db.engine.insert(Name("bayesdb_models"), [(*future, 1, 1, "train")])
     for options in ({"model": "future"}, {}):
         with pytest.raises(DataError, match=r'"future" is stored in format 99.*Upgrade'):
             db.classify("test", **options)

@@ -1,0 +1,30 @@
+"""An exported query as a model of a dbt project, which is a Jinja template."""
+
+import re
+
+from bayesdb.engines.sql import Sql
+from bayesdb.errors import UsageError, quoted
+
+RELATION = Sql("\0")
+"""Holds the place of the scored table. No other NUL gets into an export."""
+
+# What opens a Jinja tag, and what Jinja would turn into a line feed. A raw block would not do,
+# since a value could end it.
+_NOT_TEXT = re.compile(r"\{(?=[{%#])|\r")
+
+
+def reference(name: str) -> str:
+    """A call of ref for a model or seed, and of source for source.table."""
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)?", name):
+        raise UsageError(
+            f"--dbt is {quoted(name)}. Give the name of a dbt model, such as customers, or a "
+            "source and its table, such as shop.customers."
+        )
+    parts = name.split(".")
+    return f"{{{{ {'source' if parts[1:] else 'ref'}({', '.join(map(repr, parts))}) }}}}"
+
+
+def as_template(query: str, name: str) -> str:
+    """A template that renders to the query, whatever its values and names look like."""
+    text = _NOT_TEXT.sub(lambda found: f"{{{{ {found[0]!r} }}}}", query)
+    return text.replace(RELATION.text, reference(name))
