@@ -8,10 +8,16 @@ FROM (
 {% if corrected %}
     WHERE term NOT IN ({{ corrected }})
     UNION ALL
-    SELECT term, value, class, sum(count), CAST(sum(row_count) AS BIGINT), sum(excess)
-    FROM {{ counts }} AS counts
-    WHERE term IN ({{ corrected }})
-    GROUP BY term, value, class
+    {# Corrections are few, so a join to them is much quicker than grouping all keys. #}
+    SELECT term, value, class, coalesce(plain.count, 0) + coalesce(fixed.count, 0),
+        coalesce(plain.row_count, 0) + coalesce(fixed.row_count, 0), coalesce(fixed.excess, 0)
+    FROM (
+        SELECT * FROM {{ counts }} AS counts
+        WHERE term IN ({{ corrected }}) AND excess = 0 AND count <> 0
+    ) AS plain
+    FULL JOIN (
+        SELECT * FROM {{ counts }} AS counts WHERE term IN ({{ corrected }}) AND excess <> 0
+    ) AS fixed USING (term, value, class)
 {% endif %}
 ) AS counts
 JOIN {{ terms }} AS terms ON terms.term = counts.term
