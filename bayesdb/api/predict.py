@@ -16,9 +16,13 @@ from bayesdb.files.header import names_all
 from bayesdb.files.notations import fitting_notations
 from bayesdb.files.rows import is_number, name_key, present
 from bayesdb.files.rules import ParseRule
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
+from bayesdb.related.attaching import open_related
+from bayesdb.scoring.decisions import confidence, if_sure, ranked
 from bayesdb.scoring.feed import column_statistics
 from bayesdb.scoring.profile import take_profile
+from bayesdb.scoring.rule import make_rule
 from bayesdb.scoring.runner import prepare
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.counts import Counts
@@ -33,7 +37,8 @@ _MAY_HOLD_AMOUNT = re.compile(r"^(?=.*\d,\d).*[ ;$€£¥₹]")
 
 @dataclass(frozen=True)
 class Predictions:
-    classes: list[str]
+    classes: list[str | None]
+    """None for a row that is left undecided."""
     confidences: list[float]
     unseen: dict[str, str]
     """For each column with values that training lacks, one of them."""
@@ -42,13 +47,17 @@ class Predictions:
 class Predictor:
     """Derives a model's weights once, for any number of calls."""
 
-    def __init__(self, engine: Engine, model: Model, counts: Counts) -> None:
-        self.model = model
-        self.columns = list(model.training.kinds)
-        self.reads_text = list(model.training.kinds.values()) == [Kind.TEXT]
+    def __init__(
+        self, engine: Engine, model: Model, counts: Counts, deciding: Deciding | None = None
+    ) -> None:
+        self.model, self._kinds = model, _input_kinds(model)
+        self.columns = list(self._kinds)
+        self.reads_text = list(self._kinds.values()) == [Kind.TEXT]
         """Whether a whole line is one text."""
         self._engine = engine
         self._weights = derive_weights(engine, model, counts)
+        self._rule = make_rule(engine, model, None, deciding or model.deciding)
+        self._related = open_related(engine, model.related)
         everything = model.training.columns
         unlabelled = [name for name in everything if name != model.label.column]
         self._orders = {len(o): tuple(o) for o in (everything, unlabelled, self.columns)}
@@ -67,15 +76,21 @@ class Predictor:
         with engine.workspace(), engine.transaction():
             table = engine.scratch("given", engine.sql("SELECT * FROM {} AS given", given))
             source = Source(table, columns, "the input", line=_PLACE)
-            plan = prepare(
-                engine, self.model, self._weights, take_profile(engine, self.model, source)
+            profile = take_profile(engine, self.model, source, self._related)
+            plan = prepare(engine, self.model, self._weights, profile)
+            live, label, rule = self._weights.classes, self.model.label, self._rule
+            scored, [k] = ranked(
+                engine, plan.probabilities([_PLACE]), [_PLACE], label, live, rule, 1
             )
-            query = "SELECT bayesdb_best, 1 / bayesdb_total FROM {} AS scored ORDER BY {}"
-            best = engine.rows(engine.sql(query, plan.probabilities([_PLACE]), _PLACE))
+            sure = confidence(engine, live, rule, k)
+            query = "SELECT {}, {} FROM {} AS scored ORDER BY {}"
+            best = engine.rows(
+                engine.sql(query, if_sure(engine, rule, sure, k), sure, scored, _PLACE)
+            )
             statistics = column_statistics(engine, plan)
         return Predictions(
-            [self.model.label.classes[k] for k, _ in best],
-            [confidence for _, confidence in best],
+            [None if place is None else label.classes[place] for place, _ in best],
+            [chance for _, chance in best],
             {f.feature.column: f.example for f in statistics if f.example},
         )
 
@@ -86,7 +101,7 @@ class Predictor:
 
     def split(self, line: str, size: int | None = None) -> list[str]:
         """The values of a line: `size` of them if possible, else as many as some column order."""
-        kinds = self.model.training.kinds
+        kinds = self._kinds
         if size is None and kinds[self.columns[-1]] == Kind.TEXT and not line.endswith('"'):
             # A text that comes last may hold separators without quotes.
             others = len(self.columns) - 1
@@ -105,7 +120,7 @@ class Predictor:
 
     def _is_miscut(self, values: Sequence[str]) -> bool:
         """Whether a line was cut inside a number such as 1,200, as far as the model shows."""
-        kinds, label = self.model.training.kinds, self.model.label
+        kinds, label = self._kinds, self.model.label
         row = dict(zip(self._orders[len(values)], map(str.strip, values), strict=True))
         numbers = present(row[name] for name in kinds if kinds[name] in (Kind.NUMBER, Kind.DATE))
         actual = row.get(label.column, "")
@@ -134,6 +149,17 @@ class Predictor:
                 f"The row has no {quoted(absent[0])}. Give it, or None if it is missing."
             )
         return [places[name_key(name)] for name in self.columns]
+
+
+def _input_kinds(model: Model) -> dict[str, Kind]:
+    """The columns that a row must give, in training's order. Related features are looked up."""
+    keys = {
+        key.ours: Kind.DATE if key.type.is_temporal else Kind.CATEGORY
+        for table in model.related
+        for key in table.compared
+    }
+    kinds = keys | dict(model.training.kinds)
+    return {name: kinds[name] for name in model.training.columns if name in kinds}
 
 
 def _as_text(value: object, rule: ParseRule) -> str:

@@ -66,7 +66,8 @@ def rules_of(given: Model | Source) -> dict[str, ParseRule]:
     if isinstance(given, Source):
         return {column.name: rule_of(given, column) for column in given.columns}
     label = ParseRule("text" if given.label.family == Family.TEXT else None)
-    return {given.label.column: label} | {f.column: f.rule for f in given.features}
+    keys = {key.ours: key.rule for table in given.related for key in table.compared}
+    return {given.label.column: label} | keys | {f.column: f.rule for f in given.features}
 
 
 def _only_table(engine: Engine, query: str) -> Table | None:

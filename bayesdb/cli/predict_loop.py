@@ -9,7 +9,7 @@ from bayesdb.errors import DataError, quoted
 from bayesdb.files.header import is_title
 from bayesdb.files.rows import is_blank_line
 
-Answer = tuple[str, float]
+Answer = tuple[str | None, float]
 
 _MOST_TITLES = 10
 
@@ -96,7 +96,7 @@ class _Loop:
                 warn(f"Note: training has no {column} {quoted(value)}; the other columns decide.")
         self._warned.update(result.unseen)
         if self._echo:
-            show(map(safe, result.classes))
+            show("undecided" if name is None else safe(name) for name in result.classes)
             sys.stdout.flush()
         else:
             self.answers += zip(result.classes, result.confidences, strict=True)

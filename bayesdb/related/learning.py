@@ -11,4 +11,10 @@ from bayesdb.training.options import TrainingOptions
 def train(
     engine: Engine, source: Source, options: TrainingOptions, scored: Source | None = None
 ) -> tuple[Model, Counts]:
-    return trainer.train(engine, source, options, scored)
+    if isinstance(options.with_, list | tuple) and not options.with_:
+        return trainer.train(engine, source, options, scored)
+    from bayesdb.related.extending import link_tables
+
+    extended = link_tables(engine, source, options).extend(source)
+    model, counts = trainer.train(engine, extended.source, extended.options, scored)
+    return extended.remembered_by(model), counts

@@ -1,6 +1,6 @@
 """What the rows to score hold in the columns of a model. It serves any model of those features."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bayesdb.engines.base import Engine
@@ -11,6 +11,7 @@ from bayesdb.features.checks import Checked, check_values
 from bayesdb.features.feature import Feature
 from bayesdb.features.values import count_values
 from bayesdb.model.definition import Model
+from bayesdb.related.attaching import Opened, attach, open_related
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,20 @@ class Profile:
     checked: Mapping[str, Checked] = field(default_factory=dict)
     complete: frozenset[Feature] = frozenset()
     distinct: Mapping[Feature, int] = field(default_factory=dict)
+    faults: Sequence[str] = ()
+    """What shows that a related table no longer fits the rows, each without a full stop."""
+    notes: Sequence[str] = ()
 
 
-def take_profile(engine: Engine, model: Model, source: Source) -> Profile:
-    """Refuses rows that the model cannot score."""
+def take_profile(
+    engine: Engine, model: Model, source: Source, related: Sequence[Opened] | None = None
+) -> Profile:
+    """Refuses rows that the model cannot score. The profile's source has the related features.
+
+    A caller that scores many times may have opened the model's `related` tables already.
+    """
+    attached = attach(engine, related or open_related(engine, model.related), source)
+    source = attached.source
     engine.activity = f"Checking {source.title}"
     _check_columns(model, source)
     checked, categories = (
@@ -44,7 +55,8 @@ def take_profile(engine: Engine, model: Model, source: Source) -> Profile:
     others = set(model.features) - set(categories.values())
     complete |= {feature for feature in others if full.issuperset(feature.column_names)}
     distinct = {categories[i]: spellings for i, _, _, spellings in found}
-    return Profile(source, rows, counted, checked, frozenset(complete), distinct)
+    findings = attached.faults, attached.notes
+    return Profile(source, rows, counted, checked, frozenset(complete), distinct, *findings)
 
 
 def count_categories(writer: Writer, model: Model, source: Source) -> Name | None:

@@ -1,0 +1,113 @@
+"""Finding the table, view or file that `--with` names, and that a model remembers."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesdb.engines.base import Engine, is_select
+from bayesdb.engines.sql import PREFIX, Family, Source
+from bayesdb.errors import DataError, UsageError, listed, quoted
+from bayesdb.files.options import ReadOptions, is_file
+from bayesdb.files.rules import ParseRule
+from bayesdb.model.related import KeyType, RelatedTable
+
+
+@dataclass(frozen=True)
+class Request:
+    """One `--with TABLE[:KEYS[:TIME]]`, with its table opened."""
+
+    name: str
+    is_file: bool
+    source: Source
+    keys: str = ""
+    time: str = ""
+
+
+def open_requests(engine: Engine, given: object) -> list[Request]:
+    several = given if isinstance(given, list | tuple) else [given]
+    return [_open_request(engine, each) for each in several]
+
+
+def _open_request(engine: Engine, given: object) -> Request:
+    if not isinstance(given, str | os.PathLike) or is_select(given):
+        raise UsageError(
+            "--with takes the name of a table, view or file, by which the model finds it again. "
+            "Store the rows with `bayesdb load`, or make a view of them."
+        )
+    parts = str(given).split(":")
+    # A name may have colons of its own, as C:\orders.csv does.
+    for size in range(max(1, len(parts) - 2), len(parts) + 1):
+        name, rest = ":".join(parts[:size]), [part.strip() for part in parts[size:]]
+        if table := engine.find_table(name):
+            return Request(str(table.name), False, _open_table(engine, str(table.name)), *rest)
+        if is_file(name):
+            path = os.path.abspath(Path(name).expanduser())  # noqa: PTH100 - a link keeps its name
+            return Request(path, True, _open_file(engine, path, {}), *rest)
+    names = [table.name for table in engine.tables() if not table.name.text.startswith(PREFIX)]
+    there = f"The database has {listed(names, 12)}" if names else "Add one with `bayesdb load`"
+    raise DataError(f"There is no table for --with {quoted(given)}. {there}.")
+
+
+def reopen(engine: Engine, table: RelatedTable) -> Source:
+    """Refuses a table that has gone, or lacks what the model reads."""
+    if table.is_file and (Path(table.name).exists() or re.search(r"[*?[]", table.name)):
+        texts = {key.theirs: ParseRule("text") for key in table.keys if key.type == KeyType.TEXT}
+        source = _open_file(engine, table.name, texts)
+    elif not table.is_file and engine.find_table(table.name):
+        source = _open_table(engine, table.name)
+    else:
+        raise gone(table)
+    check_unchanged(table, source)
+    return source
+
+
+def check_unchanged(table: RelatedTable, source: Source) -> None:
+    wanted: dict[str, KeyType | None] = {f.column: None for f in table.features if f.column}
+    wanted |= {f.column: KeyType.NUMBER for f in table.features if f.column and f.reads_numbers}
+    wanted |= {key.theirs: key.type for key in table.compared}
+    for name, held in wanted.items():
+        if not (column := source.find(name)):
+            raise changed(table, f"it has no column {quoted(name)}")
+        family = column.family
+        fits = {
+            KeyType.TEXT: not (family.numeric or family.temporal),
+            KeyType.WHOLE: family.numeric,
+            KeyType.NUMBER: family.numeric,
+        }
+        if held and not fits.get(held, family.temporal or family == Family.TEXT):
+            raise changed(table, f"{quoted(name)} held {held}, and is now of type {column.type}")
+
+
+def gone(table: RelatedTable) -> DataError:
+    return DataError(
+        f"The model takes features from the {'file' if table.is_file else 'table'} "
+        f"{quoted(table.name, 200)}, which is gone. Put it back, or train afresh."
+    )
+
+
+def changed(table: RelatedTable, how: str) -> DataError:
+    return DataError(
+        f"The model takes features from {quoted(table.name, 200)}, which has changed since "
+        f"training: {how}. Correct it, or train afresh."
+    )
+
+
+def _open_table(engine: Engine, name: str) -> Source:
+    """A view is copied: it may give other rows each time that it is read."""
+    table = engine.find_table(name)
+    assert table
+    relation = table.name
+    if table.is_view:
+        relation = engine.scratch("related", engine.sql("SELECT * FROM {}", relation))
+    return Source(relation, engine.columns(relation), table.name.text)
+
+
+def _open_file(engine: Engine, path: str, rules: Mapping[str, ParseRule]) -> Source:
+    from bayesdb.files.loading import stage_by_rules
+    from bayesdb.files.sources import stem
+
+    staged, _ = stage_by_rules(engine.local, path, ReadOptions(), list(rules), rules)
+    relation = engine.receive(staged)
+    return Source(relation, engine.columns(relation), stem(path))

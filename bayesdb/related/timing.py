@@ -1,0 +1,91 @@
+"""Which columns of a related table hold times, and whether they could tell of the future."""
+
+import re
+from collections.abc import Iterator
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Column, Family, Source
+from bayesdb.errors import DataError, quoted
+from bayesdb.features.columns import Kind, read_column
+from bayesdb.model.related import RelatedTable
+from bayesdb.related.aggregates import event_time
+from bayesdb.related.keys import DAY, key_names, keyed, our_keys, read_time, their_keys
+
+_FIRST_ROWS = 1_000  # show whether a column of text holds dates
+_FEW = 0.001  # of the rows: so many dates may be wrong, rather than tell of the future
+_DATE_TEXT = r"^ *([0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4})"
+_TIME_NAME = re.compile(r"(?i)(.*[\W_])?(at|ts|time|timestamp|epoch|date|day|week|month)")
+
+
+def date_columns(engine: Engine, source: Source) -> list[Column]:
+    """Those of dates or timestamps, also if they are written as text."""
+    if not (texts := [column for column in source.columns if column.family == Family.TEXT]):
+        return [column for column in source.columns if column.family.temporal]
+    tests = [
+        engine.sql(
+            "count(CASE WHEN {} THEN 1 END) > count({}) / 2",
+            engine.macro("has_match", text := read_column(engine, column, Kind.TEXT), _DATE_TEXT),
+            text,
+        )
+        for column in texts
+    ]
+    query = "SELECT {} FROM (SELECT * FROM {} LIMIT {}) AS source"
+    [found] = engine.rows(engine.sql(query, tests, source, _FIRST_ROWS))
+    dated = {column for column, is_date in zip(texts, found, strict=True) if is_date}
+    return [column for column in source.columns if column.family.temporal or column in dated]
+
+
+def may_be_time(column: Column) -> bool:
+    """Whether a column is named like a time that is kept as a number."""
+    return column.family.numeric and bool(_TIME_NAME.fullmatch(column.name))
+
+
+def holds_days(engine: Engine, source: Source, column: Column) -> bool:
+    """Whether it has only dates, even if as timestamps at midnight."""
+    if column.family == Family.DATE:
+        return True
+    query = "SELECT 1 FROM {0} WHERE {1} <> floor({1} / {2}) * {2} LIMIT 1"
+    return not engine.value(engine.sql(query, source, read_time(engine, column), DAY))
+
+
+def later_dates(
+    engine: Engine, rows: Source, table: RelatedTable, related: Source, time: Column | None
+) -> list[Column]:
+    """The dates of a look-up table that had not yet come at some rows' time, as cancelled_at."""
+    if not (table.is_look_up and time):
+        return []
+    keys = {key.theirs for key in table.keys}
+    if not (
+        dates := [column for column in date_columns(engine, related) if column.name not in keys]
+    ):
+        return []
+    values = {f"d{j}": read_time(engine, column) for j, column in enumerate(dates)}
+    query = engine.render(
+        "related/later_dates",
+        rows=keyed(
+            engine, rows, our_keys(engine, rows, table.keys), {"as_of": read_time(engine, time)}
+        ),
+        related=keyed(engine, related, their_keys(engine, related, table.keys), values),
+        keys=key_names(table.keys),
+        dates=range(len(dates)),
+    )
+    [(size, *later)] = engine.rows(query)
+    return [column for column, count in zip(dates, later, strict=True) if count > _FEW * size]
+
+
+def undated_events(engine: Engine, table: RelatedTable, events: Source) -> Iterator[str]:
+    """A sentence on the events whose time is empty, if any is. Refuses one that is no time."""
+    if not table.time:
+        return
+    text = read_column(engine, events.require(table.time.theirs, "--with"), Kind.TEXT)
+    query = "SELECT count(*), max({}) FROM {} WHERE {} IS NULL"
+    [(size, value)] = engine.rows(
+        engine.sql(query, text, events, event_time(engine, events, table))
+    )
+    if value and any(map(str.isdigit, value)):
+        raise DataError(
+            f"{quoted(table.time.theirs)} of {quoted(events.title)} holds {quoted(value)}, which "
+            "is not a time in the form 2024-05-31 14:30. Correct it, or give the column a type."
+        )
+    if size:
+        yield f"In {table.title}, {size:,} events have no {table.time.theirs}, and never count."
