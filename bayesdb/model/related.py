@@ -1,6 +1,7 @@
 """The other tables that a model takes features from."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bayesdb.files.rules import ParseRule
@@ -94,3 +95,16 @@ class RelatedTable:
     @property
     def compared(self) -> tuple[Key, ...]:
         return (*self.keys, self.time) if self.time else self.keys
+
+
+def narrowed(tables: Sequence[RelatedTable], names: Collection[str]) -> tuple[RelatedTable, ...]:
+    """With only the features of these names, and without the tables that then have none."""
+    cut = (replace(t, features=tuple(f for f in t.features if f.name in names)) for t in tables)
+    return tuple(table for table in cut if table.features)
+
+
+def own_inputs(tables: Sequence[RelatedTable], names: Collection[str]) -> list[str]:
+    """The columns that rows must have to give these: keys and times stand for related features."""
+    added = {feature.name for table in tables for feature in table.features}
+    keys = [key.ours for table in narrowed(tables, names) for key in table.compared]
+    return list(dict.fromkeys([*(name for name in names if name not in added), *keys]))

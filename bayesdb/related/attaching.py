@@ -99,18 +99,22 @@ def extended_rows(
     return writer.render("related/extended", source=rows, columns=columns, added=added, joins=joins)
 
 
-def check_columns(table: RelatedTable, rows: Source) -> None:
+def refuse_mismatch(faults: Sequence[str]) -> None:
+    if faults:
+        raise DataError(
+            f"{faults[0]}. Nothing was written. Write the keys alike, or add --allow-drift if "
+            "they are all new."
+        )
+
+
+def check_rows(engine: Engine, table: RelatedTable, rows: Source) -> None:
+    """Refuses rows that lack a key's column, or a time."""
     if missing := [key.ours for key in table.compared if not rows.find(key.ours)]:
         raise DataError(
             f"{quoted(rows.title)} has no column {listed(missing)}, which the model needs to find "
             f"each row's {'row' if table.is_look_up else 'earlier events'} in "
             f"{quoted(table.title)}. Add it."
         )
-
-
-def check_rows(engine: Engine, table: RelatedTable, rows: Source) -> None:
-    """Refuses rows that lack a key's column, or a time."""
-    check_columns(table, rows)
     times = {key.ours: key.rule for key in table.compared if key.type.is_temporal}
     check_conventions(engine, rows, times)
     if not table.time:

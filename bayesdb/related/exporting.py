@@ -1,24 +1,24 @@
 """Related features for SQL that runs without bayesdb."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, quoted
-from bayesdb.model.definition import Model
-from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
-from bayesdb.related.attaching import check_columns, extended_rows
+from bayesdb.tables import Aggregate, RelatedFeature, RelatedTable
+from bayesdb.related.attaching import extended_rows
 from bayesdb.related.opening import check_unchanged, gone
 
 
-def with_related_sql(engine: Engine, writer: Writer, model: Model, rows: Source) -> Source:
-    """The rows with the model's related features, as a step of the exported query."""
-    if not model.related:
+def with_related_sql(
+    engine: Engine, writer: Writer, tables: Sequence[RelatedTable], rows: Source
+) -> Source:
+    """The rows with the features of related tables, as a step of the exported query."""
+    if not tables:
         return rows
-    for table in model.related:
-        check_columns(table, rows)
-    opened = [(table, _related(engine, writer, table)) for table in model.related]
+    opened = [(table, _related(engine, writer, table)) for table in tables]
     added = [_column(writer, f, related) for table, related in opened for f in table.features]
     relation = writer.summary("extended", extended_rows(writer, opened, rows))
     return replace(rows, relation=relation, columns=[*added, *rows.columns])

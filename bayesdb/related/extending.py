@@ -8,7 +8,7 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.errors import UsageError, quoted
 from bayesdb.model.definition import Model
-from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
+from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
 from bayesdb.model.result_columns import own_columns
 from bayesdb.related.attaching import Opened, attach, check_rows
 from bayesdb.related.candidates import candidates
@@ -35,10 +35,6 @@ class Extended:
         """A model that was trained on these rows, as one that finds the features itself."""
         training, read = model.training, {n for f in model.features for n in f.column_names}
         added = {feature.name for table in self.tables for feature in table.features}
-        tables = (
-            replace(table, features=tuple(f for f in table.features if f.name in read))
-            for table in self.tables
-        )
         training = replace(
             training,
             columns=tuple(name for name in training.columns if name not in added),
@@ -46,7 +42,7 @@ class Extended:
             left_out={**training.left_out, **self.left_out},
             notes=(*self.notes, *training.notes),
         )
-        return replace(model, training=training, related=tuple(t for t in tables if t.features))
+        return replace(model, training=training, related=narrowed(self.tables, read))
 
 
 @dataclass(frozen=True)
