@@ -16,24 +16,45 @@ from bayesdb.engines.base import is_select
 from bayesdb.errors import UsageError, listed, masked, quoted, refuse_password, worded
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.definition import Model
+from bayesdb.options import Names
+from bayesdb.scoring.options import DecisionOptions
 from bayesdb.store import versions
 from bayesdb.store.models import LATEST, ModelStore
 
 if TYPE_CHECKING:
     from bayesdb.api.copying import Copy
     from bayesdb.api.history import History, Promotion
-    from bayesdb.api.keyword_types import Reading
+    from bayesdb.api.keyword_types import Deciding, Reading
 
 
 class ModelMethods(Session):
-    @takes()
-    def export(self, table: str, *, model: str = LATEST, dialect: str | None = None) -> str:
-        """One SELECT that scores a table, for duckdb, postgresql or spark; by default this one."""
-        from bayesdb.scoring.export import export
+    @takes(DecisionOptions)
+    def export(
+        self,
+        table: str | None = None,
+        *,
+        model: str = LATEST,
+        dialect: str | None = None,
+        keep: Names = (),
+        dbt: str | None = None,
+        **options: Unpack[Deciding],
+    ) -> str:
+        """One SELECT that scores a table, for duckdb, postgresql or spark; by default this one.
+
+        With `dbt` it is a dbt model that reads that ref, and `table` only tells the types.
+        """
+        from bayesdb.scoring.dbt import check_reference
+        from bayesdb.scoring.export import Target, export
+        from bayesdb.scoring.rule import read_deciding
 
         refuse_password("--table", table)
-        with self._job(), self.engine.transaction():
-            return export(self.engine, *ModelStore(self.engine).load(model), table, dialect)
+        if dbt is not None:
+            check_reference(dbt)
+        engine, target = self.engine, Target(table or dbt or "test", dialect, keep, dbt)
+        with self._job():
+            given = read_deciding(engine, DecisionOptions(**options))
+            with engine.transaction():
+                return export(engine, *ModelStore(engine).load(model), target, given)
 
     @takes(ReadOptions)
     def update(

@@ -25,19 +25,30 @@ Kept = Annotated[
 ]
 
 
-@command("bayesdb export --table customers --dialect postgresql > scores.sql")
+@command("bayesdb export --model churn --table customers --keep id > scores.sql")
 def export(
+    deciding: Values,
     session: Values,
-    table: Annotated[str, Option(metavar="T", help="The table that the query will read.")] = "test",
+    table: Annotated[
+        str | None, Option(metavar="T", help="The table that the query will read.  [default: test]")
+    ] = None,
     model: Latest = "latest",
     dialect: Annotated[
         str | None,
         Option(metavar="NAME", help="duckdb, postgresql or spark.  [default: that of --db]"),
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="A,B", help="Give back only these columns, and read no needless one."),
+    ] = None,
+    dbt: Annotated[
+        str | None,
+        Option(metavar="REF", help="Write a dbt model that reads this model or source.table."),
+    ] = None,
 ) -> None:
     """Print a model as one SELECT that runs without bayesdb."""
     with database(session, read_only=True) as db:
-        sql = db.export(table, model=model, dialect=dialect)
+        sql = db.export(table, model=model, dialect=dialect, keep=keep or (), dbt=dbt, **deciding)
     shown = safe(sql, keep_lines=True) if sys.stdout.isatty() else sql
     report(session, lambda: {"sql": sql}, [shown])
 

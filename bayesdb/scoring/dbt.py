@@ -13,18 +13,21 @@ RELATION = Sql("\0")
 _NOT_TEXT = re.compile(r"\{(?=[{%#])|\r")
 
 
-def reference(name: str) -> str:
-    """A call of ref for a model or seed, and of source for source.table."""
+def check_reference(name: str) -> None:
     if not re.fullmatch(r"[\w-]+(\.[\w-]+)?", name):
         raise UsageError(
             f"--dbt is {quoted(name)}. Give the name of a dbt model, such as customers, or a "
             "source and its table, such as shop.customers."
         )
-    parts = name.split(".")
-    return f"{{{{ {'source' if parts[1:] else 'ref'}({', '.join(map(repr, parts))}) }}}}"
 
 
-def as_template(query: str, name: str) -> str:
+def as_template(query: str, reference: str) -> str:
     """A template that renders to the query, whatever its values and names look like."""
-    text = _NOT_TEXT.sub(lambda found: f"{{{{ {found[0]!r} }}}}", query)
-    return text.replace(RELATION.text, reference(name))
+    parts = reference.split(".")
+    call = f"{'source' if parts[1:] else 'ref'}({', '.join(map(repr, parts))})"
+    text = _NOT_TEXT.sub(lambda found: _tag(repr(found[0])), query)
+    return text.replace(RELATION.text, _tag(call))
+
+
+def _tag(expression: str) -> str:
+    return "{{ " + expression + " }}"

@@ -61,7 +61,7 @@ class Digests:
         blank = f"{self.salt}-{_md5(self.salt)}"
         return writer.sql(choice, f"{self.salt}-%", self._digest(writer, key), blank)
 
-    def word_keys(self, writer: Writer, keys: Sql, weights: Name) -> Sql:
+    def word_keys(self, writer: Writer, keys: Sql, weights: Name | Sql) -> Sql:
         """The relation of sql/scoring/digested_words.sql."""
         digest = self._digest(writer, Name("value", "row_keys"))
         return writer.subquery("scoring/digested_words", keys=keys, weights=weights, digest=digest)

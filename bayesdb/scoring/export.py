@@ -1,26 +1,32 @@
 """A model as one SELECT that needs neither bayesdb nor its tables."""
 
-import re
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
+from typing import Any
 
 from bayesdb.engines import dialect_named
 from bayesdb.engines.base import Engine
-from bayesdb.engines.dialect import CONTROLS, with_escapes
-from bayesdb.engines.sql import PREFIX, ROW, Column, Family, Name, Source, Sql
-from bayesdb.errors import DataError
+from bayesdb.engines.dialect import with_escapes
+from bayesdb.engines.sql import PREFIX, Column, Family, Name, Row, Source, Sql
+from bayesdb.features.values import count_values
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
 from bayesdb.model.portable import portable_label
 from bayesdb.model.rarity import with_values
-from bayesdb.scoring.decisions import Rule
+from bayesdb.options import Names
+from bayesdb.scoring import dbt
 from bayesdb.scoring.digests import Digests
-from bayesdb.scoring.layout import make_layout
+from bayesdb.scoring.export_source import ExportedRows, exported_rows, steers, weighed_features
+from bayesdb.scoring.layout import Layout, make_layout
 from bayesdb.scoring.planner import Planner
-from bayesdb.scoring.profile import Profile, count_categories
+from bayesdb.scoring.profile import Profile
+from bayesdb.scoring.ranking import with_ranks
 from bayesdb.scoring.result_rows import result_query
+from bayesdb.scoring.rule import Rule, make_rule, overruled
 from bayesdb.scoring.script import Script
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.base import Weights
@@ -29,70 +35,116 @@ from bayesdb.terms.expressions import KeySum
 
 _LINE = Column("bayesdb_digest", "", Family.TEXT)
 
+_DECIMALS = 11
+"""Of a weight. Those beyond vary with the order in which a database sums, and would fill diffs."""
 
-def export(engine: Engine, model: Model, counts: Counts, table: str, dialect: str | None) -> str:
+
+@dataclass(frozen=True)
+class Target:
+    """Where an exported query will run."""
+
+    table: str
+    dialect: str | None
+    keep: Names
+    dbt: str | None
+    """What a dbt project calls the table."""
+
+
+def export(engine: Engine, model: Model, counts: Counts, target: Target, given: Deciding) -> str:
     serial = count(1)
-    spelt = dialect_named(dialect) if dialect else copy(engine.dialect)
+    spelt = dialect_named(target.dialect) if target.dialect else copy(engine.dialect)
     spelt.escapes = True
     script = Script(spelt, lambda purpose: Name(f"{PREFIX}{purpose}_{next(serial)}"))
-    source = _source(engine, model, table, same_types=type(spelt) is type(engine.dialect))
-    digests, weights = (
-        Digests.of(engine, model, counts, spelt),
-        derive_weights(engine, model, counts),
+    same_types = type(spelt) is type(engine.dialect)
+    rows = exported_rows(engine, model, target.table, target.keep, same_types, bool(target.dbt))
+    rule = make_rule(engine, model, counts, given)
+    planner = _planner(engine, script, model, counts, rows.source)
+    if rule.facts:
+        rule = replace(rule, facts=_written(script, "facts", *_read(engine, rule.facts)))
+    layout = _layout(engine, script, model, rows, rule)
+    source = planner.lined(rows.source) if planner.needs_lines or rule.reasons else rows.source
+    [query] = with_ranks(script, [result_query(planner.plan(source), layout, rule)], layout, rule)
+    select = script.render("scoring/export", steps=script.steps, union=script.union, query=query)
+    text = "\n".join([*_comment(model, overruled(model.deciding, given)), select.text])
+    return dbt.as_template(text, target.dbt) if target.dbt else text
+
+
+def _comment(model: Model, deciding: Deciding) -> Iterator[str]:
+    """It has no date or path, so that the same model always gives the same text."""
+    yield f"-- The bayesdb model {_in_comment(f'{model.name}@{model.version}')}."
+    yield (
+        f"-- It predicts {_in_comment(model.label.column)}, and has learnt from "
+        f"{model.training.rows:,} rows by the method {_in_comment(model.method)}."
     )
+    if flags := deciding.flags():
+        yield f"-- It decides by {_in_comment(' '.join(flags))}."
+    yield "-- `bayesdb export` wrote this query. To change it, export again."
+
+
+def _in_comment(text: str) -> str:
+    """Quoted, and with nothing that could end the line, or that Spark would replace."""
+    return with_escapes(json.dumps(text, ensure_ascii=False)).replace("${", "$\\u007b")
+
+
+def _layout(engine: Engine, script: Script, model: Model, rows: ExportedRows, rule: Rule) -> Layout:
+    label = portable_label(model.label, engine.dialect, script.dialect)
+    shown = [column for column in rows.source.columns if column.name in rows.shown]
+    layout = make_layout(script, label, replace(rows.source, columns=shown), (), rule)
+
+    def spelt_out(name: str) -> str:
+        return with_escapes(name) if steers(name) else name
+
+    return replace(
+        layout,
+        probabilities={k: spelt_out(name) for k, name in layout.probabilities.items()},
+        p_ranked=layout.p_ranked and spelt_out(layout.p_ranked),
+        p_actual=None,
+    )
+
+
+def _planner(
+    engine: Engine, script: Script, model: Model, counts: Counts, source: Source
+) -> "_InlinePlanner":
+    """One whose look-up tables are written into the script, with digests for rare values."""
+    digests = Digests.of(engine, model, counts, script.dialect)
+    weights, features = derive_weights(engine, model, counts), weighed_features(model)
+    idle = {i for i, feature in model.categories.items() if feature not in features}
     written: dict[tuple[int, str], str] = {}
 
     @cache
-    def written_out(table: Name) -> Name:
-        names = [column.name for column in engine.columns(table)]
-        rows = engine.rows(engine.sql("SELECT * FROM {}", table))
+    def written_out(table: Name | Sql) -> Name:
+        names, rows = _read(engine, table)
         if names[0] == "term":  # else the keys are numbers
+            rows = [row for row in rows if row[0] not in idle]
             written.update({row[:2]: digests.shown(*row[:2]) for row in rows})
             rows = [(i, written[i, value], *rest) for i, value, *rest in rows]
-        rows.sort()  # only now, since the order would give digested values away
         blank = [(0, "", *[0.0] * (len(names) - 2))]  # for a text that has no words
-        given = script.literal_rows(names, rows or blank)
-        return script.summary("weights", script.sql("SELECT * FROM {} AS weights", given))
+        return _written(script, "weights", names, rows or blank)
 
     terms = {
         i: replace(t, table=t.table and written_out(t.table)) for i, t in weights.terms.items()
     }
+    constants = {k: _rounded(constant) for k, constant in weights.constants.items()}
     # A term may keep a value whose rows were all forgotten. Nothing matches it any more.
     model = with_values(model, lambda i, value: value and written.get((i, value), digests.salt))
-    planner = _InlinePlanner(script, model, replace(weights, terms=terms), source, digests)
-    layout = make_layout(script, portable_label(model.label, engine.dialect, spelt), source)
-    chances = {k: with_escapes(p) if _steers(p) else p for k, p in layout.probabilities.items()}
-    layout = replace(layout, probabilities=chances, p_actual=None)
-    query = result_query(planner.plan(planner.lined(source)), layout, Rule())
-    return script.render("scoring/export", steps=script.steps, union=script.union, query=query).text
+    weights = replace(weights, terms=terms, constants=constants)
+    return _InlinePlanner(script, model, weights, source, digests)
 
 
-def _source(engine: Engine, model: Model, name: str, same_types: bool) -> Source:
-    """A table that is not here is taken to have the columns of training, but for the label."""
-    if table := engine.find_table(name):
-        relation, columns = table.name, engine.columns(table.name)
-    else:
-        schema, _, own = name.rpartition(".")
-        skipped = (model.label.column, model.training.weight)
-        relation, same_types = Name(own, schema or None), False
-        columns = [Column(c, "", Family.TEXT) for c in model.training.columns if c not in skipped]
-    # Any type can be read through its text.
-    columns = [c if same_types else Column(c.name, "", Family.TEXT) for c in columns]
-    source = Source(relation, [column for column in columns if column.name != ROW], name)
-    for own in (str(relation), *(column.name for column in columns)):
-        if _steers(own):
-            raise DataError(
-                f"The name {own!r} holds a control character, which SQL cannot spell out. "
-                "Rename it, then export again."
-            )
-    for feature in model.features:
-        feature.columns(source)
-    return source
+def _read(engine: Engine, table: Name | Sql) -> tuple[list[str], list[Row]]:
+    query = engine.sql("SELECT * FROM {} AS weights", table)
+    return [column.name for column in engine.columns(query)], engine.rows(query)
 
 
-def _steers(name: str) -> bool:
-    """Whether a name has a control character other than a tab or a line break."""
-    return bool(CONTROLS.search(re.sub("\t|\r?\n", "", name)))
+def _written(script: Script, purpose: str, names: list[str], rows: list[Row]) -> Name:
+    """The rows are sorted as they are shown, since another order would give digests away."""
+    given = script.literal_rows(names, sorted(tuple(map(_rounded, row)) for row in rows))
+    return script.summary(purpose, script.sql("SELECT * FROM {} AS {}", given, Sql(purpose)))
+
+
+def _rounded(value: Any) -> Any:
+    """Adding 0 turns -0.0 into 0.0."""
+    return round(value, _DECIMALS) + 0.0 if isinstance(value, float) else value
 
 
 class _InlinePlanner(Planner):
@@ -102,15 +154,17 @@ class _InlinePlanner(Planner):
         self, script: Script, model: Model, weights: Weights, source: Source, digests: Digests
     ) -> None:
         self._digests = digests
-        self._inputs = list(dict.fromkeys(c for f in model.features for c in f.columns(source)))
-        profile = Profile(source, counted=count_categories(script, model, source))
+        features = weighed_features(model)
+        self._inputs = list(dict.fromkeys(c for f in features for c in f.columns(source)))
+        values = {i: f.read(script, source) for i, f in model.categories.items() if f in features}
+        profile = Profile(source, counted=count_values(script, source, values) if values else None)
         super().__init__(script, model, weights, profile)
 
     def lined(self, source: Source) -> Source:
-        if not self.needs_lines:
-            return source
-        digest = self.script.macro("row_digest", self._inputs)
-        lined = self.script.sql("(SELECT source.*, {} AS {} FROM {})", digest, _LINE, source)
+        digest = self.script.macro("row_digest", self._inputs or "")
+        lined = self.script.sql(
+            "(SELECT {}, {} AS {} FROM {})", source.columns, digest, _LINE, source
+        )
         return replace(source, relation=lined, line=_LINE)
 
     def _match(self, key: Sql | None = None) -> Name:
