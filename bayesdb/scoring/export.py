@@ -64,6 +64,8 @@ def export(engine: Engine, model: Model, counts: Counts, target: Target, given: 
     layout = _layout(engine, script, model, rows, rule)
     source = planner.lined(rows.source) if planner.needs_lines or rule.reasons else rows.source
     [query] = with_ranks(script, [result_query(planner.plan(source), layout, rule)], layout, rule)
+    if layout.rank:  # it has a WITH of its own
+        query = script.sql("SELECT * FROM ({}\n) AS ranked", query)
     select = script.render("scoring/export", steps=script.steps, union=script.union, query=query)
     text = "\n".join([*_comment(model, overruled(model.deciding, given)), select.text])
     return dbt.as_template(text, target.dbt) if target.dbt else text

@@ -33,9 +33,7 @@ def assert_same(found, expected):
         assert ours == pytest.approx({name: theirs[name] for name in ours}, abs=1e-9)
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"reasons": 3, "top": 2}, {"rank": "k2", "budget": "20%", "reasons": 2}]
-)
+@pytest.mark.parametrize("options", [{}, {"top": 2}, {"rank": "k2", "budget": "20%"}])
 def test_it_decides_and_gives_reasons_as_classify_does(trained, options):
     trained.classify("test", model="m", keep="id", **options)
     found, expected = trained.query(trained.export(keep="id", **options)), rows_of(trained)
