@@ -7,7 +7,7 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, quoted
-from bayesdb.tables import Aggregate, RelatedFeature, RelatedTable
+from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
 from bayesdb.related.attaching import extended_rows
 from bayesdb.related.opening import check_unchanged, gone
 
