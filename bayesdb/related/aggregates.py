@@ -8,7 +8,7 @@ from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
-from bayesdb.related.keys import DAY, key_names, keyed, our_keys, read_time, their_keys
+from bayesdb.related.keys import DAY_MICROS, key_names, keyed, our_keys, read_time, their_keys
 
 T = TypeVar("T", bound=Hashable)
 
@@ -60,7 +60,7 @@ def summed_events(writer: Writer, rows: Source, table: RelatedTable, events: Sou
         count=count,
         features=features,
         call=lambda function, value: writer.sql("{}({})", Sql(function), value),
-        day=DAY,
+        day=DAY_MICROS,
         last_day=Sql("next_day - 1"),
         long_ago=-1e30,
         nothing=writer.macro("as_double", None),
@@ -103,12 +103,14 @@ class _Totals:
                 return self.figure("max", self._number(feature))
             case Aggregate.DAYS_SINCE_LAST:
                 last = self.figure("max", self._if_chosen(feature, _HAPPENED))
-                return sql("((as_of - {}) / {})", last, DAY)
+                return sql("((as_of - {}) / {})", last, DAY_MICROS)
             case Aggregate.DAYS_SINCE_FIRST:
-                return sql("((as_of - {}) / {})", self.figure("min", _HAPPENED), DAY)
+                return sql("((as_of - {}) / {})", self.figure("min", _HAPPENED), DAY_MICROS)
             case Aggregate.DAYS_BETWEEN:
                 ends = self.figure("max", _HAPPENED), self.figure("min", _HAPPENED)
-                return self._ratio(sql("({} - {}) / {}", *ends, DAY), sql("{} - 1", self.count()))
+                return self._ratio(
+                    sql("({} - {}) / {}", *ends, DAY_MICROS), sql("{} - 1", self.count())
+                )
         # Of several last events at one time, none comes first.
         is_number = feature.aggregate == Aggregate.LAST_NUMBER
         last_value = sql("max({})", self._number(feature) if is_number else self._value(feature))

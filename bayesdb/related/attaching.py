@@ -8,13 +8,12 @@ from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.checks import ROWS_TO_TELL, check_conventions
-from bayesdb.features.columns import Kind, read_column
-from bayesdb.features.times import date_text
 from bayesdb.model.related import RelatedTable
 from bayesdb.related.aggregates import event_time, row_time, summed_events
-from bayesdb.related.keys import DAY, key_names, keyed, our_keys, their_keys
+from bayesdb.related.keys import DAY_MICROS, key_names, keyed, our_keys, their_keys, time_text
 from bayesdb.related.matching import HARDLY, examples, repeated_key
 from bayesdb.related.opening import changed, reopen
+from bayesdb.related.timing import without_time
 
 Opened = tuple[RelatedTable, Source]
 """What a model knows of a related table, and its rows."""
@@ -119,9 +118,7 @@ def check_rows(engine: Engine, table: RelatedTable, rows: Source) -> None:
     check_conventions(engine, rows, times)
     if not table.time:
         return
-    text = read_column(engine, rows.require(table.time.ours, "--time"), Kind.TEXT)
-    query = "SELECT count(*), max({}) FROM {} WHERE {} IS NULL"
-    [(size, value)] = engine.rows(engine.sql(query, text, rows, row_time(engine, rows, table)))
+    size, value = without_time(engine, rows, rows.require(table.time.ours, ""), table.time.rule)
     if size:
         raise DataError(
             f"{quoted(table.time.ours)} of {quoted(rows.title)} has no time in {size:,} "
@@ -149,10 +146,10 @@ def _if_stale(engine: Engine, table: RelatedTable, events: Source, rows: Source)
         engine.value(engine.sql("SELECT max({}) FROM {}", time(engine, source, table), source))
         for time, source in ((event_time, events), (row_time, rows))
     )
-    if None not in (newest, latest) and latest - newest > max(min(spans), 2 * DAY):
+    if None not in (newest, latest) and latest - newest > max(min(spans), 2 * DAY_MICROS):
         yield (
-            f"The newest event in {table.title} is of {date_text(newest // DAY)}, but rows are as "
-            f"late as {date_text(latest // DAY)}. If newer events exist, load them."
+            f"The newest event in {table.title} is of {time_text(newest)}, but rows are as "
+            f"late as {time_text(latest)}. If newer events exist, load them."
         )
 
 

@@ -15,9 +15,9 @@ from bayesdb.errors import DataError, quoted
 from bayesdb.model.related import Aggregate, KeyType, RelatedFeature, RelatedTable
 from bayesdb.related.aggregates import event_time, event_value, row_time
 from bayesdb.related.keys import key_names, keyed, their_keys
+from bayesdb.related.spans import DAY, HOUR
 
-_HOUR, _DAY = 3600, 86_400
-_SPANS = (60, 600, _HOUR, 6 * _HOUR, *(n * _DAY for n in (1, 7, 30, 90, 365, 3 * 365, 10 * 365)))
+_SPANS = (60, 600, HOUR, 6 * HOUR, *(n * DAY for n in (1, 7, 30, 90, 365, 3 * 365, 10 * 365)))
 """Round spans, each some times the last: nearer ones would tell the same."""
 _MOST_SPANS = 4  # each adds a mark for every row to the sort
 _LOOKED_AT = 4_000  # events; gives a value's share to within 1%
@@ -74,7 +74,7 @@ def _history(engine: Engine, table: RelatedTable, events: Source) -> _History:
 
 def _spans(history: _History, table: RelatedTable) -> list[int]:
     """From about the gap between two events to the length of the history, evenly spread."""
-    shortest = _DAY if table.time and table.time.type == KeyType.DAY else 0
+    shortest = DAY if table.time and table.time.type == KeyType.DAY else 0
     usable = [span for span in _SPANS if shortest <= span < history.length]
     usable = [span for span in usable[:-2] if span > history.gap / 4] + usable[-2:]
     if len(usable) <= _MOST_SPANS:

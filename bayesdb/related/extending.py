@@ -135,7 +135,8 @@ def link_tables(engine: Engine, source: Source, options: TrainingOptions) -> Lin
         else:
             usable = [c for c in columns if not (c.family.temporal or c.family == Family.OTHER)]
             features = candidates(engine, source, table, related, usable)
-            notes += undated_events(engine, table, related)
+        if table.time:
+            notes += undated_events(engine, related, related.require(table.time.theirs, ""))
         features = [replace(f, name=namer.take(table.title, f)) for f in features]
         unknown.update(feature.name.casefold() for feature in features)
         features = [feature for feature in features if feature.name.casefold() not in ignored]

@@ -6,11 +6,12 @@ from bayesdb.engines.sql import Column, Family, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.feature import Matching
+from bayesdb.features.times import date_text
 from bayesdb.features.values import value_key
 from bayesdb.files.rules import ParseRule
 from bayesdb.model.related import Key, KeyType
 
-DAY = 86_400e6
+DAY_MICROS = 86_400e6
 """Times are microseconds since 1970 in UTC."""
 
 _WHOLE = r"^\s*(-?[0-9]{1,37})(?:\.0*)?\s*$"
@@ -39,7 +40,9 @@ def read_key(writer: Writer, column: Column, key: Key, rule: ParseRule | None = 
     if key.type.is_temporal:
         time = read_time(writer, column, rule)
         return (
-            writer.sql("(floor({0} / {1}) * {1})", time, DAY) if key.type == KeyType.DAY else time
+            writer.sql("(floor({0} / {1}) * {1})", time, DAY_MICROS)
+            if key.type == KeyType.DAY
+            else time
         )
     if key.type == KeyType.NUMBER:
         return read_column(writer, column, Kind.NUMBER, rule)
@@ -59,6 +62,10 @@ def read_key(writer: Writer, column: Column, key: Key, rule: ParseRule | None = 
 
 def read_time(writer: Writer, column: Column, rule: ParseRule | None = None) -> Sql:
     return writer.macro("microseconds", read_column(writer, column, Kind.DATE, rule))
+
+
+def time_text(time: float) -> str:
+    return date_text(time / DAY_MICROS)
 
 
 def key_names(keys: Sequence[object]) -> list[Name]:

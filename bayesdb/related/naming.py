@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bayesdb.model.related import Aggregate, RelatedFeature
+from bayesdb.related.spans import span_text
 
 _MOST_BYTES = 63  # PostgreSQL's limit, on every engine, since a model can be copied there
 
@@ -37,13 +38,6 @@ class FeatureNamer:
             name = _fitted(title, feature, f" ({serial})")
         self._taken.add(name.casefold())
         return name
-
-
-def span_text(seconds: int) -> str:
-    """Such as "30 days" or "hour"."""
-    units = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
-    unit = next(unit for unit, size in units.items() if seconds % size == 0)
-    return unit if seconds == units[unit] else f"{seconds // units[unit]} {unit}s"
 
 
 def _fitted(title: str, feature: RelatedFeature, suffix: str) -> str:

@@ -7,9 +7,9 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.errors import DataError, quoted
 from bayesdb.features.columns import Kind, read_column
+from bayesdb.files.rules import ParseRule
 from bayesdb.model.related import RelatedTable
-from bayesdb.related.aggregates import event_time
-from bayesdb.related.keys import DAY, key_names, keyed, our_keys, read_time, their_keys
+from bayesdb.related.keys import DAY_MICROS, key_names, keyed, our_keys, read_time, their_keys
 
 _FIRST_ROWS = 1_000  # show whether a column of text holds dates
 _FEW = 0.001  # of the rows: so many dates may be wrong, rather than tell of the future
@@ -45,7 +45,7 @@ def holds_days(engine: Engine, source: Source, column: Column) -> bool:
     if column.family == Family.DATE:
         return True
     query = "SELECT 1 FROM {0} WHERE {1} <> floor({1} / {2}) * {2} LIMIT 1"
-    return not engine.value(engine.sql(query, source, read_time(engine, column), DAY))
+    return not engine.value(engine.sql(query, source, read_time(engine, column), DAY_MICROS))
 
 
 def later_dates(
@@ -73,19 +73,23 @@ def later_dates(
     return [column for column, count in zip(dates, later, strict=True) if count > _FEW * size]
 
 
-def undated_events(engine: Engine, table: RelatedTable, events: Source) -> Iterator[str]:
+def undated_events(engine: Engine, events: Source, time: Column) -> Iterator[str]:
     """A sentence on the events whose time is empty, if any is. Refuses one that is no time."""
-    if not table.time:
-        return
-    text = read_column(engine, events.require(table.time.theirs, "--with"), Kind.TEXT)
-    query = "SELECT count(*), max({}) FROM {} WHERE {} IS NULL"
-    [(size, value)] = engine.rows(
-        engine.sql(query, text, events, event_time(engine, events, table))
-    )
+    size, value = without_time(engine, events, time)
     if value and any(map(str.isdigit, value)):
         raise DataError(
-            f"{quoted(table.time.theirs)} of {quoted(events.title)} holds {quoted(value)}, which "
-            "is not a time in the form 2024-05-31 14:30. Correct it, or give the column a type."
+            f"{quoted(time.name)} of {quoted(events.title)} holds {quoted(value)}, which is not a "
+            "time in the form 2024-05-31 14:30. Correct it, or give the column a type."
         )
     if size:
-        yield f"In {table.title}, {size:,} events have no {table.time.theirs}, and never count."
+        yield f"Events of {events.title} without a {time.name} never count ({size:,} such)."
+
+
+def without_time(
+    engine: Engine, source: Source, column: Column, rule: ParseRule | None = None
+) -> tuple[int, str | None]:
+    """How many rows have no time in a column, and what one of them has instead."""
+    text, time = read_column(engine, column, Kind.TEXT), read_time(engine, column, rule)
+    query = "SELECT count(*), min(nullif({}, '')) FROM {} WHERE {} IS NULL"
+    [(size, value)] = engine.rows(engine.sql(query, text, source, time))
+    return size, value
