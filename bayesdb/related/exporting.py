@@ -1,10 +1,10 @@
 """Related features for SQL that runs without bayesdb."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Family, Source
+from bayesdb.engines.sql import Column, Family, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError, quoted
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
@@ -13,12 +13,20 @@ from bayesdb.related.opening import check_unchanged, gone
 
 
 def with_related_sql(
-    engine: Engine, writer: Writer, tables: Sequence[RelatedTable], rows: Source
+    engine: Engine,
+    writer: Writer,
+    tables: Sequence[RelatedTable],
+    rows: Source,
+    stand_ins: Mapping[str, Sql],
 ) -> Source:
-    """The rows with the features of related tables, as a step of the exported query."""
+    """The rows with the features of related tables, as a step of the exported query.
+
+    `stand_ins` has what to write in place of some tables' names.
+    """
     if not tables:
         return rows
     opened = [(table, _related(engine, writer, table)) for table in tables]
+    opened = [(t, replace(s, relation=stand_ins.get(t.name, s.relation))) for t, s in opened]
     added = [_column(writer, f, related) for table, related in opened for f in table.features]
     relation = writer.summary("extended", extended_rows(writer, opened, rows))
     return replace(rows, relation=relation, columns=[*added, *rows.columns])
