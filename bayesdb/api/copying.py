@@ -66,7 +66,8 @@ def store_copy(target: Engine, fetched: Fetched, new_name: str | None, replaces:
             )
         assert isinstance(fetched.counts.values, Name)
         values = target.receive(fetched.counts.values)
-        values = target.summary("counts", target.sql("SELECT * FROM {}", values))
+        if target.local is not target:  # a cluster stores only counts that it knows to be such
+            values = target.summary("counts", target.sql("SELECT * FROM {}", values))
         model = store.save(
             fetched.model,
             replace(fetched.counts, values=values),
@@ -75,17 +76,16 @@ def store_copy(target: Engine, fetched: Fetched, new_name: str | None, replaces:
             entry.trained_at,
             entry.version if name == entry.name else 1,
         )
-        missing = [table.name for table in model.related if not target.find_table(table.name)]
+        missing = [t.name for t in model.related if not (t.is_file or target.find_table(t.name))]
     previous = live.version if live else None
     return Copy(entry.full_name, name, model.version, previous, missing, [*_notes(missing)])
 
 
 def _pass_on(source: Engine, rows: Sql, target: Engine) -> Name:
-    if source.local is target.local:
+    if source.local.driver is target.local.driver:
         return target.local.scratch("copied", rows)
     table = target.local.scratch_name("copied")
-    with source.local.detached(rows) as between:
-        target.local.register(table, between.table("rows").__arrow_c_stream__())
+    target.local.register(table, source.local.driver.sql(rows.text).__arrow_c_stream__())
     return table
 
 

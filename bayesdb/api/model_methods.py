@@ -36,21 +36,20 @@ class ModelMethods(Session):
         model: str = LATEST,
         dialect: str | None = None,
         keep: Names = (),
-        dbt: str | None = None,
+        dbt: Names | None = None,
         **options: Unpack[Deciding],
     ) -> str:
         """One SELECT that scores a table, for duckdb, postgresql or spark; by default this one.
 
-        With `dbt` it is a dbt model that reads that ref, and `table` only tells the types.
+        With `dbt` it is a dbt model that reads that ref, and `table` only tells the types. A list
+        may add "TABLE=REF" for each related table.
         """
-        from bayesdb.scoring.dbt import check_reference
-        from bayesdb.scoring.export import Target, export
+        from bayesdb.scoring.export import export
+        from bayesdb.scoring.export_source import Target
         from bayesdb.scoring.rule import read_deciding
 
         refuse_password("--table", table)
-        if dbt is not None:
-            check_reference(dbt)
-        engine, target = self.engine, Target(table or dbt or "test", dialect, keep, dbt)
+        engine, target = self.engine, Target(table, dialect, keep, dbt)
         with self._job():
             given = read_deciding(engine, DecisionOptions(**options))
             with engine.transaction():
@@ -102,6 +101,7 @@ class ModelMethods(Session):
         again: bool,
         kept: int | None,
     ) -> tuple[Model, int]:
+        from bayesdb.related.attaching import with_related
         from bayesdb.training.updating import update
 
         _check_kept(kept)
@@ -111,6 +111,7 @@ class ModelMethods(Session):
             source = open_source(engine, rows, reading, stored)
             with engine.transaction():
                 old, counts = stored.get()
+                source = with_related(engine, old.related, source)
                 model, counts, size = update(engine, old, counts, source, sign, again=again)
                 # The query of `forget` may well name the person who is to be forgotten.
                 batch = masked(str(rows)) if sign > 0 and is_select(rows) else source.title

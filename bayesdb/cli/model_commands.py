@@ -42,13 +42,19 @@ def export(
         Option(metavar="A,B", help="Give back only these columns, and read no needless one."),
     ] = None,
     dbt: Annotated[
-        str | None,
-        Option(metavar="REF", help="Write a dbt model that reads this model or source.table."),
+        list[str] | None,
+        Option(
+            metavar="REF",
+            help="Write a dbt model that reads this model or source.table. "
+            "Repeat it as TABLE=REF for a related table.",
+        ),
     ] = None,
 ) -> None:
     """Print a model as one SELECT that runs without bayesdb."""
     with database(session, read_only=True) as db:
-        sql = db.export(table, model=model, dialect=dialect, keep=keep or (), dbt=dbt, **deciding)
+        sql = db.export(
+            table, model=model, dialect=dialect, keep=keep or (), dbt=dbt or None, **deciding
+        )
     shown = safe(sql, keep_lines=True) if sys.stdout.isatty() else sql
     report(session, lambda: {"sql": sql}, [shown])
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from typing import Any
@@ -17,10 +17,15 @@ from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
 from bayesdb.model.portable import portable_label
 from bayesdb.model.rarity import with_values
-from bayesdb.options import Names
 from bayesdb.scoring import dbt
 from bayesdb.scoring.digests import Digests
-from bayesdb.scoring.export_source import ExportedRows, exported_rows, steers, weighed_features
+from bayesdb.scoring.export_source import (
+    ExportedRows,
+    Target,
+    exported_rows,
+    steers,
+    weighed_features,
+)
 from bayesdb.scoring.layout import Layout, make_layout
 from bayesdb.scoring.planner import Planner
 from bayesdb.scoring.profile import Profile
@@ -39,24 +44,12 @@ _DECIMALS = 11
 """Of a weight. Those beyond vary with the order in which a database sums, and would fill diffs."""
 
 
-@dataclass(frozen=True)
-class Target:
-    """Where an exported query will run."""
-
-    table: str
-    dialect: str | None
-    keep: Names
-    dbt: str | None
-    """What a dbt project calls the table."""
-
-
 def export(engine: Engine, model: Model, counts: Counts, target: Target, given: Deciding) -> str:
     serial = count(1)
     spelt = dialect_named(target.dialect) if target.dialect else copy(engine.dialect)
     spelt.escapes = True
     script = Script(spelt, lambda purpose: Name(f"{PREFIX}{purpose}_{next(serial)}"))
-    same_types = type(spelt) is type(engine.dialect)
-    rows = exported_rows(engine, model, target.table, target.keep, same_types, bool(target.dbt))
+    rows = exported_rows(engine, script, model, target)
     rule = make_rule(engine, model, counts, given)
     planner = _planner(engine, script, model, counts, rows.source)
     if rule.facts:
@@ -68,7 +61,7 @@ def export(engine: Engine, model: Model, counts: Counts, target: Target, given: 
         query = script.sql("SELECT * FROM ({}\n) AS ranked", query)
     select = script.render("scoring/export", steps=script.steps, union=script.union, query=query)
     text = "\n".join([*_comment(model, overruled(model.deciding, given)), select.text])
-    return dbt.as_template(text, target.dbt) if target.dbt else text
+    return text if target.dbt is None else dbt.as_template(text)
 
 
 def _comment(model: Model, deciding: Deciding) -> Iterator[str]:
@@ -90,8 +83,7 @@ def _in_comment(text: str) -> str:
 
 def _layout(engine: Engine, script: Script, model: Model, rows: ExportedRows, rule: Rule) -> Layout:
     label = portable_label(model.label, engine.dialect, script.dialect)
-    shown = [column for column in rows.source.columns if column.name in rows.shown]
-    layout = make_layout(script, label, replace(rows.source, columns=shown), (), rule)
+    layout = make_layout(script, label, replace(rows.source, columns=rows.shown), (), rule)
 
     def spelt_out(name: str) -> str:
         return with_escapes(name) if steers(name) else name

@@ -2,23 +2,37 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.dialect import CONTROLS
 from bayesdb.engines.sql import ROW, Column, Family, Name, Source
+from bayesdb.engines.writer import Writer
 from bayesdb.errors import DataError
+from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
 from bayesdb.model.definition import Model
+from bayesdb.model.related import narrowed, own_inputs
 from bayesdb.options import Names
+from bayesdb.related.exporting import with_related_sql
 from bayesdb.scoring import dbt
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where an exported query will run."""
+
+    table: str | None
+    dialect: str | None
+    keep: Names
+    dbt: Names | None
 
 
 @dataclass(frozen=True)
 class ExportedRows:
     source: Source
-    """With only the columns that the query reads."""
-    shown: Sequence[str]
+    """With the related features, and only those of the table's columns that the query reads."""
+    shown: Sequence[Column]
     """Those that it gives back."""
 
 
@@ -27,28 +41,37 @@ def weighed_features(model: Model) -> list[Feature]:
     return list(dict.fromkeys(f for term in model.used.values() for f in term.features))
 
 
-def exported_rows(
-    engine: Engine, model: Model, table: str, keep: Names, same_types: bool, in_dbt: bool
-) -> ExportedRows:
-    """Without `keep` all columns are given back, but in dbt only the inputs and identifiers."""
-    whole = _whole(engine, model, table, keep, same_types)
-    needed = {column for feature in weighed_features(model) for column in feature.columns(whole)}
-    if keep:
-        shown = set(whole.named(keep, "--keep"))
-    elif in_dbt:
-        names = [name for name, why in model.training.left_out.items() if why == "an identifier"]
-        shown = needed | set(filter(None, map(whole.find, names)))
-    else:
-        shown = set(whole.columns)
-    read = [c for c in whole.columns if c in needed or (c in shown and (keep or c.name != ROW))]
-    for name in (str(whole.relation), *(column.name for column in read)):
-        if steers(name):
+def exported_rows(engine: Engine, script: Writer, model: Model, target: Target) -> ExportedRows:
+    related = [table.name for table in model.related]
+    references = None if target.dbt is None else dbt.References.of(target.dbt, related)
+    name = target.table or (references.rows if references else "test")
+    whole = _whole(engine, model, name, target.keep, type(script.dialect) is type(engine.dialect))
+    inputs = dict.fromkeys(n for feature in weighed_features(model) for n in feature.column_names)
+    needed = {Feature(n, Kind.CATEGORY).find(whole) for n in own_inputs(model.related, inputs)}
+    shown = _shown(model, whole, needed, target)
+    source = replace(whole, columns=[c for c in whole.columns if c in needed or c in shown])
+    for text in (str(whole.relation), *(column.name for column in source.columns)):
+        if steers(text):
             raise DataError(
-                f"The name {name!r} holds a control character, which SQL cannot spell out. "
+                f"The name {text!r} holds a control character, which SQL cannot spell out. "
                 "Rename it, then export again."
             )
-    source = Source(dbt.RELATION if in_dbt else whole.relation, read, table)
-    return ExportedRows(source, [column.name for column in read if column in shown])
+    stand_ins = {}
+    if references:
+        source = replace(source, relation=dbt.stand_in(references.rows))
+        stand_ins = {table: dbt.stand_in(given) for table, given in references.related.items()}
+    source = with_related_sql(engine, script, narrowed(model.related, inputs), source, stand_ins)
+    return ExportedRows(source, [column for column in whole.columns if column in shown])
+
+
+def _shown(model: Model, whole: Source, needed: set[Column], target: Target) -> set[Column]:
+    """As in `classify`, all columns unless --keep narrows them. A dbt model starts narrow."""
+    if target.keep:
+        return set(whole.named(target.keep, "--keep"))
+    if target.dbt is None:
+        return {column for column in whole.columns if column.name != ROW}
+    names = (name for name, why in model.training.left_out.items() if why == "an identifier")
+    return needed | set(filter(None, map(whole.find, names)))
 
 
 def steers(name: str) -> bool:

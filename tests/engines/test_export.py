@@ -116,3 +116,18 @@ def test_a_new_version_changes_only_the_lines_of_what_it_learnt(db):
     db.train(model="m", method="naive", categorical="c", replace=True)
     changed = set(db.export("train").splitlines()) - set(before)
     assert sorted(re.search("m@2|v[0-9]+", line)[0] for line in changed) == ["m@2", "v0", "v1"]
+
+
+def test_related_tables_are_read_updated_from_and_missed_by_a_copy(db):
+    put(db, "shops", "shop_id region", [(i, "ns"[i % 2]) for i in range(400)])
+    put(db, "train", "id shop_id label", [(i + 1000, i, "AB"[i % 2]) for i in range(400)])
+    db.train("SELECT * FROM train WHERE shop_id < 300", model="m", with_="shops:shop_id")
+    assert db.update("SELECT * FROM train WHERE shop_id >= 300")[0].training.rows == 400
+    db.classify("train", model="m", keep="id", into="expected")
+    assert_same(db.query(db.export("train", keep="id")).to_dicts(), rows_of(db, "expected"))
+    assert "{{ ref('stg_shops') }}" in db.export(dbt=["train", "shops=stg_shops"])
+    with pytest.raises(bayesdb.UsageError, match='"orders".*has "shops"'):
+        db.export(dbt=["train", "orders=stg_orders"])
+    copy = db.copy("m", ":memory:")
+    assert copy.missing_tables == ["shops"]
+    assert 'from "shops", which that database lacks' in copy.notes[0]
