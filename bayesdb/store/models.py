@@ -52,11 +52,12 @@ class ModelStore:
 
     def check_name(self, name: str | None, replace: bool, option: str = "--model") -> None:
         """Refuses, before the work of training, what `save` could not or should not do."""
+        if name is None:
+            return
         refuse_password(option, name)
-        if name is not None and (not name.strip() or name == LATEST):
+        if not name.strip() or name == LATEST:
             raise UsageError(f"A model cannot be called {quoted(name)}. Choose another name.")
-        entries = checked_entries(self._engine)
-        if name is None or not (live := live_entry(entries, name)):
+        if not (live := live_entry(checked_entries(self._engine), name)):
             return
         if live.name == name and not replace:
             raise DataError(
