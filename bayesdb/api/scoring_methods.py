@@ -27,7 +27,8 @@ from bayesdb.training.options import TrainingOptions
 if TYPE_CHECKING:
     from bayesdb.api.keyword_types import Classifying, Reading, Training
     from bayesdb.api.predict import Given, Predictor
-    from bayesdb.explain.explanation import Explanation, RowExplanation
+    from bayesdb.explain.explanation import Explanation
+    from bayesdb.explain.rows import RowExplanation
 
 
 class ScoringMethods(Session):
@@ -132,7 +133,7 @@ class ScoringMethods(Session):
         **options: Unpack[Reading],
     ) -> list[RowExplanation]:
         """The whole sum behind each row that an SQL condition picks."""
-        from bayesdb.explain.explanation import explain_rows
+        from bayesdb.explain.rows import explain_rows
 
         with self._job():
             stored = StoredModel(self.engine, model)

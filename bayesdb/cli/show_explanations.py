@@ -11,7 +11,8 @@ from bayesdb.cli.terminal import bold, grid, paragraph, safe, shortened
 from bayesdb.metrics.evaluation import percent
 
 if TYPE_CHECKING:
-    from bayesdb.explain.explanation import Explanation, RowExplanation
+    from bayesdb.explain.explanation import Explanation
+    from bayesdb.explain.rows import RowExplanation
 
 _COLUMNS = 20
 _BAR_WIDTH = 24

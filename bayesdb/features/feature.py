@@ -140,7 +140,16 @@ class Feature:
 
     def show(self, number: float, digits: int = 10) -> str:
         """One of its numbers, as a person would write it."""
-        return _TEXTS[self.scale](number) if self.scale in _TEXTS else f"{number:.{digits}g}"
+        if self.scale in _TEXTS:
+            return _TEXTS[self.scale](number)
+        return f"{float(f'{number:.{digits}g}'):.15g}"
+
+    def show_apart(self, first: float, second: float) -> tuple[str, str]:
+        """Two of its means, with few digits, but enough to tell them apart."""
+        if self.scale in (Kind.DATE, Kind.TIME) and first // 1 != second // 1:
+            first, second = first // 1, second // 1
+        texts = [(self.show(first, n), self.show(second, n)) for n in (4, 7, 10, 15)]
+        return next((pair for pair in texts if pair[0] != pair[1]), texts[-1])
 
     def describe(self, value: str) -> str:
         """One of a category's values in words."""

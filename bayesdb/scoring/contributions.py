@@ -8,9 +8,8 @@ from collections.abc import Mapping
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.scoring.planner import LINE, Plan
-from bayesdb.scoring.sums import summands, sums_query
+from bayesdb.scoring.sums import pick, summands, sums_query
 from bayesdb.terms.base import Term, by_kind
-from bayesdb.terms.counts import MOST_KEYS
 from bayesdb.terms.expressions import KeySum, ScoreExpression, Stage
 
 ZERO_COUNT = -1000
@@ -25,7 +24,6 @@ def key_contributions(plan: Plan, keys: KeySum) -> Sql:
         term=keys.term,
         scaled=keys.scaled,
         columns=plan.planner.weights.columns,
-        most_keys=MOST_KEYS,
     )
 
 
@@ -60,24 +58,25 @@ def amounts(plan: Plan, expression: ScoreExpression | None = None) -> dict[int, 
     }
 
 
+def margin_of(writer: Writer, by_class: Mapping[int, object], alias: str) -> Sql:
+    """The amount of the class in a relation's `toward`, less that of the one in its `against`."""
+    toward, against = (pick(writer, Name(k, alias), by_class) for k in ("toward", "against"))
+    return writer.sql("{} - {}", toward, against)
+
+
 def reason_text(writer: Writer, terms: Mapping[int, Term]) -> tuple[Sql, Sql]:
-    """A row of `parts` in the user's terms, and the joins that this needs."""
+    """A row of `parts`, whose key is no numbered one, in words; and the joins that this needs."""
     frames, key_texts = [], list[Sql]()
-    numbered, named = [(-1, 0.0, "")], [(-1, "", "")]
+    named = [(-1, "", "")]
     for kind, own in by_kind(terms):
         for i, term in own.items():
             frames.append((i, len(key_texts), *term.frame()))
             if isinstance(labels := term.labels(), Mapping):
                 named += [(i, *label) for label in labels.items()]
-            else:
-                numbered += [
-                    (i, float(key), text) for key, text in enumerate(labels, i * MOST_KEYS)
-                ]
         key_texts.append(kind.key_text(writer))
     formulas = writer.formulas("scoring/reason_text")
     return formulas("text", key_texts), formulas(
         "joins",
         writer.literal_rows(["term", "kind", "opening", "closing"], frames),
-        writer.literal_rows(["term", "number", "label"], numbered),
         writer.literal_rows(["term", "value", "label"], named),
     )

@@ -60,7 +60,7 @@ def result_query(
     nothing = writer.sql("CAST(NULL AS {})", Sql(label.type)), no_number
     for rank, columns in enumerate(layout.choices, 1):
         added |= zip(columns, picks[rank] if rank < len(picks) else nothing, strict=True)
-    if layout.reasons and (table := strongest_reasons(plan, rule, len(layout.reasons))):
+    if layout.reasons and (table := strongest_reasons(plan, rule)):
         joins.append(Join(table, Name("reasons"), writer.sql("reasons.line = {}", plan.line)))
         added |= {name: Name(f"reason{n}", "reasons") for n, name in enumerate(layout.reasons, 1)}
     else:

@@ -10,6 +10,7 @@ from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.features.classes import match_classes
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Label, Model
+from bayesdb.scoring.facts import find_facts
 from bayesdb.scoring.options import RIVALS, Budget, ChoiceOptions, GivenCosts
 from bayesdb.scoring.promise import Promise, make_promise
 from bayesdb.terms.counts import Counts
@@ -79,6 +80,7 @@ def make_rule(
         Budget.of(deciding.budget) if deciding.budget else None,
         deciding.top or 1,
         reasons,
+        find_facts(engine, model, counts) if counts and reasons else None,
     )
 
 

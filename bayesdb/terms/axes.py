@@ -1,19 +1,21 @@
 """A feature as a small code: a number's bin, or the place of a category's value."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Source
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import RARE, Feature
-from bayesdb.terms.base import Term
+from bayesdb.terms.base import Rate, Term
+from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import Join, Stage
-from bayesdb.terms.sample import Array, Sample
+from bayesdb.terms.sample import Array, Sample, count_arrays
 
 _NO_CODE = -1
 
@@ -83,17 +85,12 @@ def are_whole(numbers: Array) -> bool:
 
 def _whole_range(start: float | None, end: float | None) -> str:
     """The whole numbers from `start` up to, but without, `end`."""
-    low = -math.inf if start is None else math.ceil(start)
-    high = math.inf if end is None else math.ceil(end) - 1
-    if low == high:
-        return f"= {high}"
-    return (
-        f"{low} or more"
-        if end is None
-        else f"{high} or less"
-        if start is None
-        else f"{low} to {high}"
-    )
+    if start is None:
+        return f"under {math.ceil(end or 0)}"
+    if end is None:
+        return f"{math.ceil(start)} or more"
+    low, high = math.ceil(start), math.ceil(end) - 1
+    return f"= {low}" if low == high else f"{low} to {high}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +105,24 @@ class AxesTerm(Term):
 
     def with_values(self, new: Callable[[Feature, str], str]) -> Self:
         return replace(self, axes=tuple(axis.with_values(new) for axis in self.axes))
+
+    @property
+    def bins(self) -> Axis | None:
+        is_number = len(self.axes) == 1 and self.axes[0].is_ordered
+        return self.axes[0] if is_number and not self.is_shared_out else None
+
+    @classmethod
+    def rates(
+        cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, least: float
+    ) -> Iterator[tuple[int, Rate]]:
+        from bayesdb.terms.rates import telling_cells, telling_ranges
+
+        shapes = {i: tuple(a.size for a in t.axes) for i, t in terms.items() if not t.is_shared_out}
+        for i, array in count_arrays(engine, counts, shapes).items():
+            if bins := terms[i].bins:
+                yield from ((i, rate) for rate in telling_ranges(bins, array, counts.shares))
+            else:
+                yield from ((i, rate) for rate in telling_cells(terms[i].axes, array, least))
 
 
 class AxisCodes:

@@ -19,6 +19,7 @@ from bayesdb.features.tokens import Tokens
 from bayesdb.terms.counts import Counts
 
 if TYPE_CHECKING:
+    from bayesdb.terms.axes import Axis
     from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression
     from bayesdb.terms.sample import Array, Sample
     from bayesdb.terms.tally import Tally
@@ -113,6 +114,20 @@ class TopValue:
 
 
 @dataclass(frozen=True)
+class Rate:
+    """How many training rows of a class are among those that `label` describes.
+
+    Those are the rows of a numbered key, or of a range that holds it.
+    """
+
+    key: int
+    of_class: int
+    count: float
+    total: float
+    label: str
+
+
+@dataclass(frozen=True)
 class Drift:
     """A difference between scored rows and training rows."""
 
@@ -140,6 +155,8 @@ class Term(ABC):
     """Whether counts are sums that may be negative."""
     is_counted: ClassVar[bool] = True
     """Whether its counts are those of all training rows, and follow updates."""
+    is_shared_out: ClassVar[bool] = False
+    """Whether it is a formula with no rates to state, whose part goes to its columns' reasons."""
     remainder: ClassVar[str] = ""
     """If a row has many small parts, what `explain` calls the sum of all but the largest."""
 
@@ -229,6 +246,25 @@ class Term(ABC):
     def gives_reasons(self) -> bool:
         return True
 
+    @property
+    def bins(self) -> Axis | None:
+        """The axis of a number, if the term's keys are its bins."""
+        return None
+
+    @classmethod
+    def rates(
+        cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, least: float
+    ) -> Iterable[tuple[int, Rate]]:
+        """By term, what reasons may say of numbered keys. Text keys' rates are their counts'.
+
+        Each of several conditions must raise the rate by `least` standard errors.
+        """
+        return ()
+
+    def reliance(self, weights: Weights, place: int) -> Sequence[float]:
+        """For a term that is shared out, the importance of each of its features."""
+        return [1.0] * len(self.features)
+
     def frame(self) -> tuple[str, str]:
         """What a reason has before and after the `key_text`."""
         return f"{self.name} = ", ""
@@ -251,7 +287,9 @@ class Term(ABC):
         cls, terms: Mapping[int, Self], engine: Engine, weights: Weights
     ) -> Iterable[tuple[Feature, float]]:
         """How far each feature moves a typical training row's scores: the mean deviation."""
-        return ()
+        for i, term in terms.items():
+            if term.is_shared_out:
+                yield from zip(term.features, term.reliance(weights, i), strict=True)
 
     @classmethod
     def top_values(

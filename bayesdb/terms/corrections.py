@@ -7,7 +7,7 @@ on which it was found, and its weight is in sql/terms/corrections/weights.sql.
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import accumulate, count
 from typing import ClassVar, Self
 
@@ -20,13 +20,11 @@ from bayesdb.features.columns import Kind
 from bayesdb.features.feature import RARE, Feature
 from bayesdb.terms.axes import AxesTerm, Axis, AxisCodes
 from bayesdb.terms.base import TermWeights, Weights
-from bayesdb.terms.counts import MOST_KEYS, Counts
+from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import (
-    KeySum,
     ScoredRows,
     ScoreExpression,
     Stage,
-    listed_keys,
     merged,
 )
 from bayesdb.terms.tally import Tally
@@ -64,7 +62,7 @@ Path = tuple[tuple[Split, bool], ...]
 class CorrectionTerm(AxesTerm):
     tag: ClassVar[str] = "corrections"
     is_counted: ClassVar[bool] = False
-    remainder: ClassVar[str] = "smaller corrections"
+    is_shared_out: ClassVar[bool] = True
 
     contrasts: tuple[Contrast, ...]
     trees: tuple[tuple[Split | None, ...], ...]
@@ -107,11 +105,8 @@ class CorrectionTerm(AxesTerm):
         return weights
 
     @classmethod
-    def score(
-        cls, terms: Mapping[int, Self], rows: ScoredRows
-    ) -> Iterator[ScoreExpression | KeySum]:
-        for i, term in terms.items():
-            yield term._listed(i, rows) if rows.apart else term._summed(i, rows)
+    def score(cls, terms: Mapping[int, Self], rows: ScoredRows) -> list[ScoreExpression]:
+        return [term._summed(i, rows) for i, term in terms.items()]
 
     def _summed(self, i: int, rows: ScoredRows) -> ScoreExpression:
         """Each tree gives its leaf's weight."""
@@ -123,23 +118,7 @@ class CorrectionTerm(AxesTerm):
                 nested = self._nested(writer, names, tree, (leaves[n][1] for n in count(first)))
                 trees.setdefault(leaves[first][0], []).append(nested)
         parts = {f"w{k}": writer.dialect.total(own) for k, own in trees.items()}
-        return ScoreExpression(parts, stages=stages)
-
-    def _listed(self, i: int, rows: ScoredRows) -> KeySum:
-        """Each tree gives its leaf's number, as a key."""
-        writer, leaves = rows.writer, rows.weights.terms[i].parameters
-        stages, names = self._inputs(i, rows)
-        keys = [
-            self._nested(writer, names, tree, count(i * MOST_KEYS + first))
-            for first, tree in self._numbered
-        ]
-        given = [(i * MOST_KEYS + leaf, k, weight) for leaf, (k, weight, _) in leaves.items()]
-        query = writer.render(
-            "terms/corrections/look_up",
-            leaves=writer.literal_rows(["value", "class", "weight"], given),
-            classes=rows.weights.classes,
-        )
-        return KeySum(partial(listed_keys, writer, stages, keys), writer.summary("leaves", query))
+        return ScoreExpression(parts, stages=stages, term=i)
 
     def _inputs(self, i: int, rows: ScoredRows) -> tuple[list[Stage], list[Name]]:
         """The stages that give a row each axis's value and each contrast, and their names."""
@@ -242,25 +221,18 @@ class CorrectionTerm(AxesTerm):
         has_missing = all(split.missing_right == right for split, right in path)
         return f"{text} or missing" if has_missing and feature.coverage < 1 else text
 
-    @classmethod
-    def importance(
-        cls, terms: Mapping[int, Self], engine: Engine, weights: Weights
-    ) -> Iterator[tuple[Feature, float]]:
+    def reliance(self, weights: Weights, place: int) -> list[float]:
         """A leaf's is split evenly among its conditions. Trees partly cancel, as in a walk."""
-        shares = np.array(weights.counts.shares)
-        for i, term in terms.items():
-            leaves, found = weights.terms[i].parameters, np.zeros(len(term.axes))
-            inputs = [[j] for j in range(len(term.axes))] + [
-                [c.first, c.second] for c in term.contrasts
-            ]
-            for leaf, paths in enumerate(term._paths()):
-                k, weight, rows = leaves.get(leaf, (0, 0, 0))
-                used = [j for each in paths for j in inputs[each]]
-                np.add.at(
-                    found, used, 2 * shares[k] * (1 - shares[k]) * abs(weight) * rows / len(used)
-                )
-            scale = math.sqrt(len(term.trees)) / max(sum(rows for *_, rows in leaves.values()), 1)
-            yield from zip(term.features, (found * scale).tolist(), strict=True)
+        shares, leaves = weights.counts.shares, weights.terms[place].parameters
+        found = np.zeros(len(self.axes))
+        inputs = [[j] for j in range(len(self.axes))]
+        inputs += [[c.first, c.second] for c in self.contrasts]
+        for leaf, paths in enumerate(self._paths()):
+            k, weight, rows = leaves.get(leaf, (0, 0, 0))
+            used = [j for each in paths for j in inputs[each]]
+            np.add.at(found, used, 2 * shares[k] * (1 - shares[k]) * abs(weight) * rows / len(used))
+        scale = math.sqrt(len(self.trees)) / max(sum(rows for *_, rows in leaves.values()), 1)
+        return [float(part * scale) for part in found]
 
 
 def _among(axis: Axis, codes: set[int]) -> str:

@@ -3,7 +3,7 @@
 The keys are the products of each two of 1 and the numbers' z-scores, and a key's count is its sum.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -38,6 +38,7 @@ class Scale:
 class JointTerm(Term):
     tag: ClassVar[str] = "joint"
     has_signed_counts: ClassVar[bool] = True
+    is_shared_out: ClassVar[bool] = True
 
     scales: tuple[Scale, ...]
 
@@ -120,32 +121,19 @@ class JointTerm(Term):
             term=i,
         )
 
-    def frame(self) -> tuple[str, str]:
-        names = [feature.name for feature in self.features]
-        more = f" and {len(names) - 3} more" if names[4:] else ""
-        shown = ", ".join(names[:3] if more else names) + more
-        return (f"{shown} together" if names[1:] else f"the level of {shown}"), ""
-
-    @classmethod
-    def importance(
-        cls, terms: Mapping[int, Self], engine: Engine, weights: Weights
-    ) -> Iterator[tuple[Feature, float]]:
+    def reliance(self, weights: Weights, place: int) -> list[float]:
         """On rows drawn from the Gaussians, and split by what shuffling each number changes."""
-        random = np.random.default_rng(0)
-        shares = np.array(weights.counts.shares)
-        for i, term in terms.items():
-            gaussians = weights.terms[i].parameters
-            points = gaussians[0].draw(
-                random.choice(len(shares), IMPORTANCE_DRAWS, p=shares), random
-            )
-            scores = partial(term._scores, gaussians)
-            whole, changes = scores(points), []
-            for j in range(len(term.scales)):
-                shuffled = points.copy()
-                random.shuffle(shuffled[:, j])
-                changes.append(float(mean_deviation(scores(shuffled) - whole, shares).mean()))
-            scale = float(mean_deviation(whole, shares).mean()) / max(sum(changes), 1e-30)
-            yield from zip(term.features, (scale * change for change in changes), strict=True)
+        random, shares = np.random.default_rng(0), np.array(weights.counts.shares)
+        gaussians = weights.terms[place].parameters
+        points = gaussians[0].draw(random.choice(len(shares), IMPORTANCE_DRAWS, p=shares), random)
+        scores = partial(self._scores, gaussians)
+        whole, changes = scores(points), []
+        for j in range(len(self.scales)):
+            shuffled = points.copy()
+            random.shuffle(shuffled[:, j])
+            changes.append(float(mean_deviation(scores(shuffled) - whole, shares).mean()))
+        scale = float(mean_deviation(whole, shares).mean()) / max(sum(changes), 1e-30)
+        return [scale * change for change in changes]
 
     def _scores(self, gaussians: Sequence[ClassGaussians], points: Array) -> Array:
         nothing = np.zeros(len(points))
