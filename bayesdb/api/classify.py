@@ -1,7 +1,7 @@
 """The main job: score a table, store the results, and measure them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from bayesdb.engines.base import Engine
@@ -9,9 +9,11 @@ from bayesdb.engines.sql import ROW, Name, Source, Sql
 from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.columns import Kind
 from bayesdb.metrics.comparison import measure_results
+from bayesdb.metrics.drift import find_drift
 from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
+from bayesdb.related.attaching import refuse_mismatch
 from bayesdb.scoring.feed import column_statistics, feed_notes, refuse_broken_feed
 from bayesdb.scoring.layout import Layout, make_layout
 from bayesdb.scoring.options import ResultOptions
@@ -22,6 +24,7 @@ from bayesdb.scoring.rule import Rule, make_rule
 from bayesdb.scoring.runner import prepare, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import Origin, ResultStore
+from bayesdb.terms.base import Drift
 from bayesdb.terms.counts import Counts
 
 
@@ -39,6 +42,8 @@ class Classification(Evaluation):
     """Under --cost, the cost of the rows in the matrix."""
     budget: Selection | None
     promise: Promise | None
+    drift: list[Drift]
+    """The columns that differ from training's by more than chance, largest first."""
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
@@ -52,6 +57,7 @@ class Classification(Evaluation):
             "total_cost": self.total_cost,
             "budget": self.budget and self.budget.to_dict(),
             "promise": self.promise and self.promise.to_dict(self.accuracy),
+            "drift": [*map(asdict, self.drift)],
             "notes": self.notes,
             "model": self.model.to_dict(),
         }
@@ -73,9 +79,10 @@ def classify(
     plan = prepare(engine, model, weights, profile, lined=bool(layout.reasons))
     statistics = column_statistics(engine, plan)
     if not options.allow_drift:
+        refuse_mismatch(profile.faults)
         refuse_broken_feed(statistics, source)
     queries = with_ranks(engine, result_queries(engine, plan, layout, rule), layout, rule)
-    rows = ResultStore(engine).write(table, layout, queries, model.name, options.append, origin)
+    rows = ResultStore(engine).write(table, layout, queries, model, options.append, origin)
     evaluation = measure_results(engine, rows, layout)
     if evaluation.rows != profile.rows or (evaluation.coverage != 1 and not layout.best_guess):
         raise DataError(
@@ -102,14 +109,17 @@ def classify(
             if column.unseen and column.feature.kind == Kind.CATEGORY
         },
         notes=[
+            *(f"{fault}." for fault in profile.faults),
+            *profile.notes,
             *feed_notes(statistics),
             *layout_notes(layout, evaluation),
-            *_rule_notes(rule, model),
+            *rule_notes(rule, model),
             *_name_notes(origin, table),
         ],
         total_cost=_total_cost(rule, evaluation),
         budget=measure_selection(engine, rows, layout),
         promise=rule.promise,
+        drift=find_drift(engine, plan, statistics),
     )
 
 
@@ -128,16 +138,29 @@ def _total_cost(rule: Rule, evaluation: Evaluation) -> float | None:
     )
 
 
-def _rule_notes(rule: Rule, model: Model) -> Iterator[str]:
+def rule_notes(rule: Rule, model: Model) -> Iterator[str]:
     classes = model.label.classes
+    if kept := model.deciding.flags():
+        yield f"The model keeps {', '.join(kept)}; options given now overrule that."
     if rule.costs is not None:
         unlisted = len(classes) * (len(classes) - 1) - sum(a != p for a, p in rule.costs)
         others = "; a mistake that --cost does not list costs 1" if unlisted else ""
         yield f"Each row got the class of least expected cost{others}."
     if rule.threshold:
         yield f"A row is {classes[rule.threshold[0]]} from a probability of {rule.threshold[1]:g}."
-    if rule.min_confidence is not None:
+    if rule.min_confidence and not rule.promise:
         yield f"Rows with a confidence under {rule.min_confidence:g} have only a best_guess."
+    if rule.promise and any(model.training.batches.values()):
+        yield (
+            "The cut of --precision was measured before the model was last updated. "
+            "To renew it, train afresh."
+        )
+    if rule.rank is not None:
+        also = ", and reasons argue for it" if rule.reasons else ""
+        yield f"Rank 1 is the row that is likeliest to be {classes[rule.rank]}{also}."
+    if rule.budget and (model.method == "naive" or model.prior != "rows"):
+        cause = "--method naive" if model.prior == "rows" else "--prior"
+        yield f"Probabilities under {cause} are not calibrated, so the expected count may be far off."
 
 
 def figures(evaluation: Evaluation) -> dict[str, Any]:

@@ -91,8 +91,11 @@ class ScoringMethods(Session):
         model: str | None = None,
         train: object = None,
         **options: Unpack[Training],
-    ) -> list[str]:
-        """The class of each row: a line of text, values in column order, or a dict."""
+    ) -> list[str | None]:
+        """The class of each row: a line of text, values in column order, or a dict.
+
+        It is None for a row that stays undecided.
+        """
         with self.predictor(model=model, train=train, **options) as predictor:
             return predictor.predict([rows] if isinstance(rows, str) else rows).classes
 

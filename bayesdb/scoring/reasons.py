@@ -63,7 +63,7 @@ def _reasons(sharing: Sharing, rule: Rule) -> Sql | None:
     if columns := sharing.column_parts():
         # Columns that are best told by the same combination make one reason.
         merged = "SELECT line, fact, sum(margin) AS margin FROM ({}) AS parts "
-        merged += "WHERE fact IS NOT NULL GROUP BY line, fact"
+        merged += "WHERE fact IS NOT NULL AND margin > 0 GROUP BY line, fact"
         margins.append(writer.sql(merged, columns) if sharing.has_combinations else columns)
     text = joins = None
     if numbers := [e for e in sharing.expressions if e.term in moments]:
