@@ -160,7 +160,7 @@ def rule_notes(rule: Rule, model: Model) -> Iterator[str]:
         yield f"Rank 1 is the row that is likeliest to be {classes[rule.rank]}{also}."
     if rule.budget and (model.method == "naive" or model.prior != "rows"):
         cause = "--method naive" if model.prior == "rows" else "--prior"
-        yield f"Probabilities under {cause} are not calibrated, so the expected count may be far off."
+        yield f"Probabilities under {cause} are not calibrated, so the count to expect is rough."
 
 
 def figures(evaluation: Evaluation) -> dict[str, Any]:

@@ -53,10 +53,13 @@ def test_it_trains_stores_scores_explains_and_exports(last_letter, tmp_path, met
         db.load(names(20, 1), table="test")
         result = db.classify("test", model="names", reasons=1)
         assert result.accuracy == 1
-        assert column(db, "reason_1")[:2] == ["name ends in a", "name ends in o"]
+        assert column(db, "reason_1")[:2] == [
+            "name ends in a: 100.0% are F, against 50.0% overall",
+            "name ends in o: 100.0% are M, against 50.0% overall",
+        ]
         assert db.explain().pointers["F"][0].description == "name ends in a"
         [row] = db.explain_rows("test", where="bayesdb_row = 2")
-        assert "name ends in o" in [part.reason for part in row.contributions]
+        assert column(db, "reason_1")[1] in [part.reason for part in row.contributions]
         exported = {
             row["name"]: [row["p_F"], row["p_M"]] for row in db.query(db.export("test")).to_dicts()
         }

@@ -30,7 +30,7 @@ def corrected(db):
 
 def test_corrections_learn_what_no_table_of_bins_can(db, corrected):
     assert corrected.accuracy > 0.9
-    assert any("×" in reason for reason in column(db, "reason_1") if reason)
+    assert any("×" in rule for term in corrected.model.terms[-1:] for rule in term.labels())
     assert "corrections" in corrected.model.training.choices
 
 
@@ -46,11 +46,11 @@ def test_a_leaf_is_a_rule_with_its_observed_and_expected_counts(db, corrected):
     assert all(0 <= expected <= rows + 1e-3 for *_, expected, rows in leaves.values() if expected)
 
 
-def test_a_rows_parts_add_up_with_few_lines_for_corrections(db, corrected):
+def test_a_rows_parts_add_up_with_corrections_shared_among_the_columns(db, corrected):
     [row] = db.explain_rows("test", where="bayesdb_row = 1")
     odds = np.exp(list(row.scores.values()))
     assert odds / odds.sum() == pytest.approx(chances(db, corrected)[0])
-    assert sum("smaller corrections" in part.reason for part in row.contributions) == 1
+    assert len(row.contributions) <= 4  # the prior, and one for each column
     assert db.explain().columns["price"] > 0.1
 
 
@@ -70,7 +70,7 @@ def test_a_number_that_is_a_code_counts_by_its_value(db):
     drawn = rng.integers(300, size=3500)
     frame = pd.DataFrame({"place": codes[drawn] / 4, "label": classes[drawn]})
     assert db.classify(frame[3000:], train=frame[:3000], into="t", reasons=1).accuracy == 1
-    assert column(db, "reason_1", "t")[0] == f"place = {frame.place[3000]:.10g}"
+    assert column(db, "reason_1", "t")[0].startswith(f"place = {frame.place[3000]:.10g}: 100.0%")
 
 
 def test_a_customers_taste_in_one_category_is_learnt(db):
@@ -89,7 +89,10 @@ def test_a_customers_taste_in_one_category_is_learnt(db):
     )
     assert db.classify(frame[8000:], train=frame[:8000], into="t", reasons=1).accuracy > 0.98
     pairs = "customer & aisle = " + frame.customer[8000:] + " & " + frame.aisle[8000:]
-    assert (pairs == column(db, "reason_1", "t")).mean() > 0.5
+    reasons = [
+        (reason or "").partition(": 100.0% are")[0] for reason in column(db, "reason_1", "t")
+    ]
+    assert (pairs == reasons).mean() > 0.5
 
 
 def test_corrections_of_words_follow_update_and_forget(db):

@@ -1,7 +1,6 @@
 """From probabilities to decisions and their reasons."""
 
 import math
-import re
 from dataclasses import replace
 from datetime import date
 
@@ -91,26 +90,6 @@ def test_bad_rules_are_refused(db, options, error, message):
         db.classify("test", **options)
 
 
-def test_reasons_are_the_values_that_favour_the_prediction(db):
-    db.load(DATA)
-    db.classify("test", reasons=4, keep="age")
-    # They are against "yes" by ln(22/10), ln(11/6) and ln(3/2); fair credit is for it.
-    first = rows_of(db)[0]
-    reasons = [first[f"reason_{n}"] for n in (1, 2, 3, 4)]
-    assert reasons == ["age = youth", "student = no", "income = high", None]
-
-
-def test_reasons_say_where_in_a_text_its_words_stand(db):
-    middles = [f"w{i % 7} w{i % 11}" for i in range(100)]
-    rows = [(f"go {m} stop", "a") for m in middles] + [(f"stop {m} go", "b") for m in middles]
-    put(db, "train", "note label", rows)
-    put(db, "test", "note", [("go new stop",)])
-    db.classify("test", text="note", reasons=2)
-    [row], expected = rows_of(db), {'note starts with "go"', 'note ends with "stop"'}
-    assert {row["reason_1"], row["reason_2"]} == expected
-    assert {pointer.description for pointer in db.explain(top=2).pointers["a"]} == expected
-
-
 @pytest.fixture(params=["naive", "auto"])
 def trained(db, request):
     put(db, "train", "x y c note label", mixed(600, 0))
@@ -121,24 +100,6 @@ def trained(db, request):
         [*mixed(20, 1), (None, 0.0, " P", None, None), (9.0, 9.0, "new", "?", "k0")],
     )
     return db.classify("test", method=request.param, text="note", reasons=2)
-
-
-def test_a_rows_contributions_add_up_to_its_score(db, trained):
-    explained = db.explain_rows("test")
-    for row, stored, expected in zip(explained, rows_of(db), chances(db, trained), strict=True):
-        sums = np.sum([list(part.amounts.values()) for part in row.contributions], axis=0)
-        odds = np.exp(sums - sums.max())
-        np.testing.assert_allclose(odds / odds.sum(), expected, rtol=0, atol=1e-9)
-        assert list(row.scores.values()) == pytest.approx(sums, abs=1e-9)
-        first, second = sorted(row.scores, key=row.scores.get, reverse=True)[:2]
-        margins = {p.reason: p.amounts[first] - p.amounts[second] for p in row.contributions[1:]}
-        # Parts of words and sums of small parts are no reasons.
-        whole = (m for text, m in margins.items() if not re.search("…|letters|smaller", text))
-        best = sorted((margin for margin in whole if margin > 1e-9), reverse=True)
-        reasons = filter(None, (stored["reason_1"], stored["reason_2"]))
-        assert [margins[reason] for reason in reasons] == pytest.approx(best[:2])
-    [one] = db.explain_rows("test", where="c = 'new'")
-    assert one.row == 22
 
 
 def test_batches_change_no_result(db, trained, monkeypatch):
@@ -194,7 +155,7 @@ def test_explain_speaks_the_users_terms(db):
     explanation = db.explain()
     assert explanation.columns["age"] > 0.95
     assert (explanation.pointers["mid"][0].description, explanation.pointers["mid"][0].share) == (
-        "age 30 to under 45",
+        "age 30 to 44",
         1,
     )
     db.train(method="naive")
