@@ -2,12 +2,20 @@
 
 from typing import TYPE_CHECKING, Any
 
-from bayesdb.errors import BayesDBError, DatabaseError, DataError, UsageError
+from bayesdb.errors import BayesDBError, DatabaseError, DataError, GateError, UsageError
 
 if TYPE_CHECKING:
     from bayesdb.api.database import Database, connect
 
-__all__ = ["BayesDBError", "DataError", "Database", "DatabaseError", "UsageError", "connect"]
+__all__ = [
+    "BayesDBError",
+    "DataError",
+    "Database",
+    "DatabaseError",
+    "GateError",
+    "UsageError",
+    "connect",
+]
 
 
 def __getattr__(name: str) -> Any:

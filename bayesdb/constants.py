@@ -20,6 +20,15 @@ PERIODS = 10  # fewer would judge on fewer rows; more would let a row see its ne
 GROUP_FOLDS = 10  # a row then has the evidence of nearly all other groups
 GROUP_FOLDS_OF_A_PERIOD = 4  # fewer, since each block keeps counts of its own
 CLOCK_SHARE = 0.8  # of the variance of the period. Quarters in a year explain 0.94, seasons less
+NEARLY_ALL = 0.9  # of the rows to score: if so many are later or of new groups, all are taken to be
+SOME_NEW = 0.2  # a smaller share of new groups hardly moves a weight
+FEWEST_GROUPS = 10  # fewer values are a fixed list, not a stream of customers
+MOST_SINGLE = 0.5  # where more rows are alone in their group, leaving one out is right already
+LEVEL_DAMPING = 4  # as if a period's level were known to within about 1
+LEVEL_STEPS = 6  # levels have settled by then
+MEMORIES = (1.0, 0.7, 0.4, 0.1)  # a period's weight in a forecast, beside that of the next one
+HORIZON = 3  # periods; a model is mostly used for a fraction of the time that it was trained on
+CLEAR_TREND = 1.5  # so many times smaller must the errors be for old periods to be forgotten
 
 # Smoothing. The grids are coarse, since the loss is flat between neighbours.
 CELL_ALPHAS = (0.1, 0.3, 1, 3, 10, 50)
@@ -47,6 +56,7 @@ CANDIDATE_CUTS = 128  # a cut is then off by under 1% of the rows
 MOST_SUPERVISED_CUTS = 40  # each costs scoring time; real columns rarely earn ten
 MOST_SUPERVISED_NUMBERS = 150  # among more, the search takes long and mostly finds luck
 SUPERVISED_CUT_COST = 2  # in log likelihood: such cuts saw the rows that judge them
+BLOCK_CUT_COST = 0.04  # of the gain too, where rows share the luck of their period or group
 MOST_AXIS_VALUES = 48  # of a category in a conjunction; rarer values would leave cells empty
 
 # Joint Gaussians
@@ -123,3 +133,10 @@ NOTABLE_LUCK = 0.1  # of the loss. A choice flatters it by about 1 (Akaike)
 MOST_STACKED_ROWS = 2_500  # beyond, luck costs too little on each row to repay five tunings
 LEAST_STACKED_GAIN = 3.5  # in log likelihood; folds share rows, which doubles what noise gains
 STACKING_PENALTY = 0.5  # as if each model's weight were known to within 1
+
+# Columns that give the label away. All but the last are shares of the mistakes of always guessing.
+TELLTALE = 0.25  # honest columns of hard tasks leave more than this by themselves
+PERFECT_TELLTALE = 0.03  # and those of easy tasks, more than this
+LEFT_BY_TELLTALE = 0.5  # the other columns together leave so much, or the task is merely easy
+LEFT_BY_PERFECT = 0.1  # a perfect column is suspect also in an easy task
+TELLTALE_LEAD = 3  # times the column's own mistakes

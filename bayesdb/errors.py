@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextvars import ContextVar
 from itertools import islice
 from keyword import iskeyword
+from typing import Any
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
@@ -18,6 +19,7 @@ SWITCHES = {
     "append",
     "case_sensitive",
     "documents",
+    "drift",
     "header",
     "replace",
     "shuffle",
@@ -62,6 +64,14 @@ class DatabaseError(BayesDBError):
     """The database could not be opened, or refused a statement."""
 
 
+class GateError(BayesDBError):
+    """Results were measured, and are worse than --fail-under allows."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
 def worded(message: str) -> str:
     """A message or note in the caller's terms. A value in quotes stays as it is."""
     return message if ON_COMMAND_LINE.get() else _MENTION.sub(_in_python, message)
@@ -82,6 +92,8 @@ def _in_python(mention: re.Match[str]) -> str:
             arguments.append(_keyword(word[2:], "..."))
         elif word == "URL":
             arguments.append("url_or_engine")
+        elif word.isdigit() and arguments and arguments[-1].endswith("=..."):
+            arguments[-1] = arguments[-1].removesuffix("...") + word
         elif not arguments:  # as shlex.quote wrote it
             arguments.append(quoted(re.sub(r"\"(')\"|'", r"\1", word), 200))
     return f"`db.{command.replace('-', '_')}({', '.join(arguments)})`"

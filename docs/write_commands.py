@@ -32,6 +32,7 @@ def page() -> str:
     for name in get_command(app).commands:
         start, options, example = help_of(name)
         shared = [key for key, group in FLAGS.items() if {*group} <= options.keys()]
+        shared = [key for key in shared if key != "choosing"]  # a part of the deciding options
         own = [text for key, text in options.items() if not any(key in FLAGS[g] for g in shared)]
         body = "\n".join(own[:-1])  # the last is --help
         links = (f"[{TITLES[g].lower()}](#{TITLES[g].lower().replace(' ', '-')})" for g in shared)
@@ -39,9 +40,9 @@ def page() -> str:
             f"## {name}\n\n```text\n{start}{body}\n\n{example}\n```\n\nAlso: {', '.join(links)}."
         )
     options = help_of("classify")[1]
-    for key, group in FLAGS.items():
-        body = "\n".join(options[name] for name in group)
-        parts.append(f"## {TITLES[key]}\n\n```text\n{body}\n```")
+    for key, title in TITLES.items():
+        body = "\n".join(options[name] for name in FLAGS[key])
+        parts.append(f"## {title}\n\n```text\n{body}\n```")
     return "\n\n".join(parts)
 
 

@@ -5,6 +5,7 @@ from dataclasses import fields
 from inspect import formatannotation
 
 from bayesdb import Database
+from bayesdb.scoring.options import DecisionOptions
 
 print("""# Made by `make docs` from the dataclasses that declare the options. Do not edit.
 # ruff: noqa
@@ -12,10 +13,12 @@ print("""# Made by `make docs` from the dataclasses that declare the options. Do
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, TypedDict""")
-base, seen = "TypedDict", ()
-for name, method in (("Reading", "load"), ("Training", "train"), ("Classifying", "classify")):
-    print(f"\nclass {name}({base}, total=False):")
-    groups = getattr(Database, method).groups
-    for field in (field for group in groups if group not in seen for field in fields(group)):
+for name, groups in {
+    "Reading": Database.load.groups,
+    "Deciding": [DecisionOptions],
+    "Training": Database.train.groups,
+    "Classifying": Database.classify.groups,
+}.items():
+    print(f"\nclass {name}(TypedDict, total=False):")
+    for field in (field for group in groups for field in fields(group)):
         print(f"    {field.name}:", re.sub(r"\w+\.", "", formatannotation(field.type)))
-    base, seen = name, groups

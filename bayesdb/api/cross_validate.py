@@ -1,34 +1,32 @@
-"""Stratified cross-validation: each fold is scored by a model that never saw it."""
+"""Cross-validation: which folds to use, and what their results say."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 from typing import Any
 
 from bayesdb.api.classify import figures, in_file_order, layout_notes
+from bayesdb.api.out_of_fold import OutOfFold, out_of_fold
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Family, Name, Source, Sql
-from bayesdb.errors import DataError, UsageError, quoted
-from bayesdb.features.columns import Kind
-from bayesdb.metrics.comparison import measure_results
+from bayesdb.engines.sql import ROW, Name, Source
+from bayesdb.errors import UsageError
+from bayesdb.metrics.comparison import measure_by, measure_results
 from bayesdb.metrics.evaluation import Evaluation
+from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
-from bayesdb.model.result_columns import ColumnNamer
-from bayesdb.scoring.decisions import Rule
-from bayesdb.scoring.layout import make_layout
-from bayesdb.scoring.numbering import numbered
-from bayesdb.scoring.profile import take_profile
-from bayesdb.scoring.runner import prepare, result_queries
-from bayesdb.scoring.weights import derive_weights
+from bayesdb.scoring.ranking import Selection, measure_selection
 from bayesdb.store.results import ResultStore
-from bayesdb.terms.counts import Counts
+from bayesdb.training.folds import FoldOptions
+from bayesdb.training.label_expression import resolve_label, with_expression
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.repeats import repeats_are_copies
-from bayesdb.training.trainer import Setup, auto_model, count_terms, naive_model, set_up
+from bayesdb.training.periods import NoPeriodError
+from bayesdb.training.structure import likely_group, likely_time
+from bayesdb.training.trainer import labelled_rows
 
-MOST_FOLDS = 1_000
-
-_FOLD = Column("bayesdb_fold", "INTEGER", Family.INTEGER)
+_NOTABLE = 0.02  # of accuracy or ROC AUC: a smaller gap would change nobody's mind
+_CLEAR = 2  # standard errors
 
 
 @dataclass(frozen=True)
@@ -36,124 +34,117 @@ class CrossValidation(Evaluation):
     """Its matrix and metrics pool the out-of-fold predictions of all folds."""
 
     fold_accuracies: list[float]
+    periods: Mapping[str | float, Evaluation]
+    """By their start, if the folds went by time."""
+    every: str | None
+    """The periods' unit."""
     seed: int
     model: Model
     """What every fold's model has in common. It has no terms, and is not stored."""
-    table: str | None
-    notes: list[str]
+    budget: Selection | None
+    table: str | None = None
+    notes: tuple[str, ...] = ()
+    shuffled: Evaluation | None = None
+    """What shuffled folds gave, if groups were found that they flatter."""
+    by_time: "CrossValidation | None" = None
+    """What periods gave, if a time was found and shuffled folds flatter."""
 
     @property
-    def mean_accuracy(self) -> float:
-        return fmean(self.fold_accuracies)
+    def mean_accuracy(self) -> float | None:
+        return fmean(self.fold_accuracies) if self.fold_accuracies else None
 
     @property
-    def std_accuracy(self) -> float:
-        return stdev(self.fold_accuracies)
+    def std_accuracy(self) -> float | None:
+        return stdev(self.fold_accuracies) if self.fold_accuracies[1:] else None
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
+        timed = self.by_time or self
+        own = {
             "folds": len(self.fold_accuracies),
             "seed": self.seed,
             "fold_accuracies": self.fold_accuracies,
             "mean_accuracy": self.mean_accuracy,
             "std_accuracy": self.std_accuracy,
+            "time": timed.model.training.time,
+            "group": self.model.training.group,
+            "periods": [{"start": start} | _brief(own) for start, own in timed.periods.items()],
+            "shuffled": self.shuffled and _brief(self.shuffled),
+            "by_time": self.by_time and _brief(self.by_time),
+            "budget": self.budget and self.budget.to_dict(),
             "table": self.table,
             "label": self.model.label.column,
-            "notes": self.notes,
+            "notes": list(self.notes),
             "model": self.model.to_dict(),
         }
+        return super().to_dict() | own | self.model.leak_dict()
+
+
+def _brief(evaluation: Evaluation) -> dict[str, Any]:
+    return {name: getattr(evaluation, name) for name in ("rows", "accuracy", "roc_auc", "log_loss")}
 
 
 def cross_validate(
     engine: Engine,
     source: Source,
     options: TrainingOptions,
-    folds: int,
-    seed: int,
+    folding: FoldOptions,
+    deciding: Deciding,
     into: Name | None,
 ) -> CrossValidation:
-    if not 2 <= folds <= MOST_FOLDS:
-        raise UsageError(f"--folds is {folds}. Give 2 to {MOST_FOLDS:,}.")
-    setup = set_up(engine, source, options)
-    label = setup.model.label
-    layout = make_layout(engine, label, source, () if into else [label.column])
-    fold_name = ColumnNamer(source.columns, engine.dialect.name_bytes).take("fold")
-    folded = _assign_folds(setup, folds, seed)
+    """Unless told how to fold, it tries the table's groups and its time beside shuffled folds."""
+    if folding.every and not options.time:
+        raise UsageError("--every is the length of a period. Name the time with --time.")
+    if folding.shuffle and (options.group or folding.every):
+        raise UsageError("--shuffle asks for plain folds. Leave it out, or --group and --every.")
+    source, options, expression = resolve_label(engine, source, options)
 
-    def scored() -> Iterator[Sql]:
-        profile = None
-        for fold, (model, counts) in _fold_models(setup, folded, folds):
-            profile = profile or take_profile(engine, model, folded)
-            weights, part = derive_weights(engine, model, counts), _fold(engine, folded, fold)
-            plan = prepare(engine, model, weights, profile, part)
-            yield from result_queries(engine, plan, layout, Rule(), extra={fold_name: fold})
+    def run(options: TrainingOptions) -> tuple[OutOfFold, CrossValidation]:
+        scored = out_of_fold(engine, source, options, folding, deciding, keeps_columns=bool(into))
+        scored = replace(scored, model=with_expression(scored.model, expression))
+        return scored, _measure(engine, scored, folding.seed)
 
-    pooled = engine.scratch("out_of_fold", *scored())
-    rows = Source(pooled, engine.columns(pooled), source.title)
-    evaluation = measure_results(engine, rows, layout)
+    scored, result = run(options)
+    if not (folding.shuffle or options.time or options.group):
+        rows, _ = labelled_rows(engine, source, options)
+        group = likely_group(rows, scored.model, folding.count)
+        if group and scored.model.training.kinds.keys() - {group}:
+            grouped, harder = run(replace(options, group=group))
+            if _flatters(result, harder):
+                scored, result = grouped, replace(harder, shuffled=result)
+        if not result.shuffled and (time := likely_time(scored.model)):
+            with suppress(NoPeriodError):
+                later = run(replace(options, time=time))[1]
+                result = replace(result, by_time=later if _flatters(result, later) else None)
+    if not into:
+        return result
+    ordered = in_file_order(engine, scored.rows, scored.layout.rank or ROW)
+    ResultStore(engine).write(into, scored.layout, [ordered], None, append=False)
+    return replace(result, table=str(into), notes=tuple(layout_notes(scored.layout, result)))
+
+
+def _measure(engine: Engine, scored: OutOfFold, seed: int) -> CrossValidation:
+    layout, periods = scored.layout, scored.periods
     plain = replace(layout, probabilities={}, p_actual=None)
-    accuracies = [
-        measure_results(engine, _fold(engine, rows, fold, Name(fold_name)), plain).accuracy or 0.0
-        for fold in range(1, folds + 1)
-    ]
-    if into:
-        ResultStore(engine).write(into, layout, [in_file_order(engine, rows)], None, append=False)
+    folds = measure_by(engine, scored.rows, layout if periods else plain, Name(scored.fold))
     return CrossValidation(
-        **figures(evaluation),
-        fold_accuracies=accuracies,
+        **figures(measure_results(engine, scored.rows, layout)),
+        fold_accuracies=[own.accuracy for own in folds.values() if own.accuracy is not None],
+        periods={periods[fold - 1].start: own for fold, own in folds.items() if periods},
+        every=periods[0].unit if periods else None,
         seed=seed,
-        model=setup.model,
-        table=str(into) if into else None,
-        notes=layout_notes(layout, evaluation) if into else [],
+        model=scored.model,
+        budget=measure_selection(engine, scored.rows, layout),
     )
 
 
-def _assign_folds(setup: Setup, folds: int, seed: int) -> Source:
-    """The labelled rows with their fold."""
-    engine = setup.rows.engine
-    engine.activity = "Dealing the rows into folds"
-    source, line = numbered(engine, setup.rows.source)
-    columns = list(dict.fromkeys([*source.columns, line]))
-    shuffled = replace(setup.rows, source=replace(source, columns=columns)).relation(seed)
-    texts = [a.read(engine, source) for a in setup.model.features if a.kind == Kind.TEXT]
-    copies: list[object] = []
-    if texts or repeats_are_copies(setup.rows, setup.model.features):
-        # A row that is on both sides would be recognised, not classified.
-        copies += [column for column in columns if column.name in setup.model.training.kinds]
-    if texts:  # rows that lack the text are alike by chance
-        blank = "CASE WHEN coalesce({}, NULL) IS NULL THEN bayesdb_shuffle END"
-        copies.append(engine.sql(blank, texts))
-    query = engine.render(
-        "training/assign_folds", source=shuffled, line=line, folds=folds, copies=copies
-    )
-    dealt = engine.scratch("folds", query)
-    if (filled := engine.value(engine.sql("SELECT max({}) FROM {}", _FOLD, dealt))) < folds:
-        rows = "different labelled rows" if copies else "labelled rows"
-        raise DataError(
-            f"{quoted(source.title)} has only {filled:,} {rows}, too few for {folds:,} folds. "
-            "Give a lower --folds."
-        )
-    joined = "(SELECT source.*, dealt.{0} FROM {1} JOIN {2} AS dealt ON dealt.line = source.{3})"
-    relation = engine.sql(joined, _FOLD, source, dealt, line)
-    return Source(relation, [*source.columns, _FOLD], source.title, line=line)
-
-
-def _fold_models(
-    setup: Setup, folded: Source, folds: int
-) -> Iterator[tuple[int, tuple[Model, Counts]]]:
-    engine = setup.rows.engine
-    if setup.model.method == "auto":
-        for fold in range(1, folds + 1):
-            others = engine.sql("(SELECT * FROM {} WHERE {} <> {})", folded, _FOLD, fold)
-            rows = replace(setup.rows, source=replace(folded, relation=others))
-            yield fold, auto_model(replace(setup, rows=rows))
-        return
-    setup = replace(setup, rows=replace(setup.rows, source=folded))
-    tally = count_terms(setup, engine.sql("source.{}", _FOLD))
-    for fold in range(1, folds + 1):
-        yield fold, naive_model(setup, tally, without=fold)
-
-
-def _fold(engine: Engine, source: Source, fold: int, column: Name | Column = _FOLD) -> Source:
-    rows = engine.sql("(SELECT * FROM {} WHERE {} = {})", source, column, fold)
-    return replace(source, relation=rows)
+def _flatters(shuffled: Evaluation, harder: Evaluation) -> bool:
+    """Whether accuracy or ROC AUC is higher by a gap that matters, and is beyond chance."""
+    for first, second, rows in (
+        (shuffled.accuracy, harder.accuracy, harder.rows),
+        (shuffled.roc_auc, harder.roc_auc, harder.rows - max(harder.sizes.values())),
+    ):
+        if first is not None and second is not None and rows:
+            error = math.sqrt(second * (1 - second) / rows)
+            if first - second > max(_NOTABLE, _CLEAR * error):
+                return True
+    return False

@@ -5,13 +5,14 @@ from dataclasses import replace
 from bayesdb.api.sources import open_source, rules_of
 from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import Source
-from bayesdb.errors import UsageError
+from bayesdb.errors import UsageError, masked
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
 from bayesdb.related.learning import train
 from bayesdb.store.models import ModelStore
 from bayesdb.terms.counts import Counts
+from bayesdb.training.label_expression import resolve_label, with_expression
 from bayesdb.training.options import TrainingOptions
 
 
@@ -25,6 +26,7 @@ class StoredModel:
             self._stored = self._store.load(name)
         self.columns = self._stored[0].training.columns
         self.rules = rules_of(self._stored[0])
+        self.expression = self._stored[0].label.expression
 
     def get(self, scored: Source | None = None) -> tuple[Model, Counts]:
         is_same = self._store.entry(self._name) == self._entry
@@ -44,17 +46,21 @@ class FreshModel:
         replaces: bool = False,
     ) -> None:
         ModelStore(engine).check_name(name, replaces)
-        self._engine, self._options, self._name = engine, options, name
-        self._source = open_source(engine, rows, reading)
-        self.columns = tuple(column.name for column in self._source.columns)
-        self.rules = rules_of(self._source)
-        self._query = str(rows) if is_select(rows) else None
+        self._engine, self._name = engine, name
+        source = open_source(engine, rows, reading)
+        self.columns = tuple(column.name for column in source.columns)
+        self.rules = rules_of(source)
+        self._query = masked(str(rows)) if is_select(rows) else None
+        self._source, self._options, self.expression = resolve_label(engine, source, options)
         self.deciding = Deciding()
+        self.needs_curve = False
+        """Whether --precision will be asked of it, though it is not kept with the model."""
 
     def get(self, scored: Source | None = None) -> tuple[Model, Counts]:
         """It is tuned for the rows that will be `scored`, if those are known."""
         with self._engine.transaction():
             model, counts = train(self._engine, self._source, self._options, scored)
+            model = with_expression(model, self.expression)
             training = replace(model.training, query=self._query)
             model = replace(model, training=training, deciding=self.deciding)
             return ModelStore(self._engine).save(model, counts, self._name), counts

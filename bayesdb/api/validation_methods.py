@@ -8,7 +8,10 @@ from bayesdb.api.keywords import takes
 from bayesdb.api.session import Session
 from bayesdb.api.sources import open_source
 from bayesdb.files.options import ReadOptions
+from bayesdb.model.deciding import Deciding
 from bayesdb.options import pick
+from bayesdb.scoring.options import DecisionOptions
+from bayesdb.scoring.rule import overruled, read_deciding
 from bayesdb.store.results import ResultStore
 from bayesdb.training.options import TrainingOptions
 
@@ -18,23 +21,29 @@ if TYPE_CHECKING:
 
 
 class ValidationMethods(Session):
-    @takes(ReadOptions, TrainingOptions)
+    @takes(DecisionOptions, ReadOptions, TrainingOptions)
     def cross_validate(
         self,
         table: object = "train",
         *,
         folds: int = 10,
         seed: int = 0,
+        every: str | None = None,
+        shuffle: bool = False,
         into: str | None = None,
         **options: Unpack[Training],
     ) -> CrossValidation:
         """Measures how well training does on rows that it has not seen."""
         from bayesdb.api.cross_validate import cross_validate
+        from bayesdb.training.folds import FoldOptions
 
         engine, reading = self.engine, pick(ReadOptions, options)
         training = pick(TrainingOptions, options)
+        folding = FoldOptions(folds, seed, every, shuffle)
         with self._job(writes=bool(into)):
             target = ResultStore(engine).target(into, [table]) if into else None
+            given = read_deciding(engine, pick(DecisionOptions, options))
+            deciding = overruled(Deciding(), given)
             source = open_source(engine, table, reading)
             with engine.transaction():
-                return cross_validate(engine, source, training, folds, seed, target)
+                return cross_validate(engine, source, training, folding, deciding, target)

@@ -12,7 +12,7 @@ from typer import Option
 
 from bayesdb.files.options import ReadOptions
 from bayesdb.options import flag_of, option
-from bayesdb.scoring.options import DecisionOptions, ResultOptions
+from bayesdb.scoring.options import ChoiceOptions, DecisionOptions, ResultOptions
 from bayesdb.training.options import TrainingOptions
 
 Values = dict[str, Any]
@@ -46,6 +46,7 @@ GROUPS = {
     for name, group in (
         ("results", ResultOptions),
         ("deciding", DecisionOptions),
+        ("choosing", ChoiceOptions),
         ("training", TrainingOptions),
         ("reading", ReadOptions),
         ("session", SessionOptions),

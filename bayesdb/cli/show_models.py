@@ -28,14 +28,6 @@ def trained_lines(model: Model) -> Iterator[str]:
     yield from model_lines(model, f"Model {model.title}")
 
 
-def changed_lines(model: Model, verb: str, rows: int) -> Iterator[str]:
-    classes = count(len(model.label.classes), "class", "classes")
-    yield from paragraph(
-        f"The model {model.name} {verb} {count(rows, 'row')}. "
-        f"It now holds {count(model.training.rows, 'row')} in {classes}."
-    )
-
-
 def names(items: Iterable[str]) -> str:
     """A long list keeps its end, which is where a table's label usually is."""
     every = list(items)
@@ -54,6 +46,8 @@ def label_name(model: Model) -> str:
 
 def model_lines(model: Model, lead: str) -> Iterator[str]:
     training = model.training
+    if training.suspects:
+        yield from title(training.suspects.advice)
     weighted = f", weighted by {training.weight}" if training.weight else ""
     skipped = training.unlabelled_rows
     yield from paragraph(

@@ -12,12 +12,20 @@ from bayesdb.cli.session import database, report
 
 @command("bayesdb cross-validate --table train --folds 5")
 def cross_validate(
+    deciding: Values,
     training: Values,
     reading: Values,
     session: Values,
     table: TrainTable = "train",
-    folds: Annotated[int, Option(metavar="N", help="How many folds.")] = 10,
+    folds: Annotated[int, Option(metavar="N", help="How many folds; with --time, the most.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="Picks the folds.")] = 0,
+    every: Annotated[
+        str | None,
+        Option(metavar="UNIT", help="With --time, test by day, week, month, quarter or year."),
+    ] = None,
+    shuffle: Annotated[
+        bool, Option("--shuffle", help="Use plain folds, and look for no groups or time.")
+    ] = False,
     into: Annotated[
         str | None, Option(metavar="T", help="A table for the out-of-fold predictions.")
     ] = None,
@@ -26,5 +34,15 @@ def cross_validate(
     if is_file(table) and not into:
         session["db"] = ":memory:"
     with database(session, read_only=not into, create=is_file(table)) as db:
-        result = db.cross_validate(table, folds=folds, seed=seed, into=into, **training, **reading)
+        result = db.cross_validate(
+            table,
+            folds=folds,
+            seed=seed,
+            every=every,
+            shuffle=shuffle,
+            into=into,
+            **deciding,
+            **training,
+            **reading,
+        )
     report(session, result.to_dict, show_validation.cross_validation_lines(result))

@@ -10,7 +10,7 @@ from bayesdb.errors import quoted
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.model.deciding import Deciding
-from bayesdb.model.held_out import HeldOut
+from bayesdb.model.held_out import HeldOut, Suspects
 from bayesdb.model.related import RelatedTable
 from bayesdb.terms.base import Term, categories_of
 
@@ -18,6 +18,18 @@ _TYPE_NAME = re.compile(
     r"""ENUM\((?:'[^']*'|, )+\)|(?:[\w. ]|"[^"\\]*"|\(\d+(?:, ?\d+)?\))+""", re.ASCII
 )
 """A label's type goes into SQL as it is, so a stored one may hold nothing that could end a CAST."""
+
+
+@dataclass(frozen=True)
+class LabelExpression:
+    sql: str
+    reads: tuple[str, ...]
+    """The columns in it."""
+
+    @property
+    def name(self) -> str:
+        """That of the column which holds its value: at most 63 bytes, as on PostgreSQL."""
+        return " ".join(self.sql.split()).encode()[:63].decode(errors="ignore").strip()
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,8 @@ class Label:
     matching: Matching
     classes: tuple[str, ...]
     """Each in its commonest spelling, in the order in which results show them."""
+    expression: LabelExpression | None = None
+    """What gives it, if it was no column of training."""
 
     def __post_init__(self) -> None:
         if not _TYPE_NAME.fullmatch(self.type):
@@ -65,6 +79,7 @@ class Training:
     """The column whose equal values were held out together."""
     held_out: HeldOut | None = None
     """Only tuning measures it."""
+    suspects: Suspects | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +114,14 @@ class Model:
         """By place, the terms that tuning has left some weight."""
         return {i: term for i, term in enumerate(self.terms) if term.estimates}
 
+    def leak_dict(self) -> dict[str, Any]:
+        """What --json prints about columns that give the label away."""
+        suspects = self.training.suspects
+        return {
+            "suspect_columns": list(suspects.columns) if suspects else [],
+            "accuracy_without_suspects": suspects.accuracy_without if suspects else None,
+        }
+
     def with_rows(self, rows: float) -> "Model":
         """The model once it has so many rows, or such a weight, which `--m rows` follows."""
         if not self.training.m_is_rows:
@@ -125,4 +148,6 @@ class Model:
             "left_out": dict(training.left_out),
             "choices": training.choices,
             "notes": list(training.notes),
-        }
+            "time": training.time,
+            "group": training.group,
+        } | self.leak_dict()

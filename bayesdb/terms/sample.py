@@ -105,6 +105,12 @@ class Sample:
         spread[self.classes, np.arange(len(self))] = amounts
         return spread
 
+    @cached_property
+    def periods(self) -> Array | None:
+        """Each row's, if whole periods are held out."""
+        blocks = self.blocks
+        return blocks.period[blocks.of_row] if blocks and blocks.period.any() else None
+
     def ignoring(self, features: Collection[Feature]) -> "Sample":
         return replace(
             self,
@@ -138,6 +144,10 @@ class Sample:
         odds = np.exp(evidence) * self.class_sizes[:, None]
         right = odds[self.classes, np.arange(len(self))] / odds.sum(axis=0)
         return float(self.rows.emphasis @ np.log(right))
+
+    def error(self, scores: Array) -> float:
+        """The share of rows whose class does not have the highest score."""
+        return float(np.average(scores.argmax(axis=0) != self.classes, weights=self.rows.emphasis))
 
     def without(self, held_out: Array) -> "Sample":
         """The sample less a share of each row. A row of which nothing is left is only scored."""

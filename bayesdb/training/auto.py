@@ -1,6 +1,6 @@
 """`--method auto`: the database's side of tuning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +11,16 @@ from bayesdb.engines.sql import Row, Source
 from bayesdb.model.definition import Model
 from bayesdb.terms.base import Term, by_kind
 from bayesdb.terms.category import CategoryTerm
-from bayesdb.terms.sample import Array
+from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
 from bayesdb.terms.tally import Tally
 from bayesdb.training.holding_out import HoldOut
+from bayesdb.training.lookahead import look_ahead
 from bayesdb.training.sampling import draw_sample, fetch_categories, with_blocks
 from bayesdb.tuning.proposals import telling_values
-from bayesdb.tuning.tuner import tune
+from bayesdb.tuning.steps import tune
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -68,25 +71,56 @@ class _WholeTable:
         self.tally.rows.engine.activity = activity
 
 
-def tuned(model: Model, tally: Tally, hold_out: HoldOut) -> Model:
+def tuned(model: Model, tally: Tally, given: HoldOut, scored: Source | None) -> Model:
     """The model with the terms that tuning makes of the tally's, which counts any that it adds."""
     tally.rows.engine.activity = "Drawing a sample"
-    drawn, sample = draw_sample(tally, model.features, hold_out)
+    drawn, sample = draw_sample(tally, model.features, given)
     if exact := list(telling_values(sample)):
         places = tally.add([CategoryTerm.tuned(feature) for feature in exact])
         categories = {**sample.categories, **fetch_categories(tally, places, drawn, sample.whole)}
         sample = replace(sample, categories=categories)
         model = replace(model, features=(*model.features, *tally.features(exact)))
+    engine, source = tally.rows.engine, tally.rows.source
+    hold_out = look_ahead(engine, source, scored, sample, given) if scored else given
     if hold_out:
-        sample = with_blocks(tally.rows.engine, sample, drawn, hold_out)
+        sample = with_blocks(engine, sample, drawn, hold_out)
     tuning = tune(sample, _WholeTable(tally, drawn))
     model = replace(model, terms=tuning.terms, offsets=tuning.offsets)
-    choices = [text for kind, own in by_kind(model.used) for text in kind.summarise(own)]
-    sentence = (
-        f"Chosen and weighed on held-out rows: {'; '.join(choices)}."
-        if model.used
-        else "No column helped on held-out rows, so every row gets the class shares."
+    training = replace(
+        model.training,
+        notes=(*model.training.notes, *_notes(given, hold_out, sample, scored)),
+        choices=_choices(model),
+        time=hold_out.time.column if hold_out.time else None,
+        group=hold_out.group,
+        held_out=tuning.held_out,
+        suspects=tuning.suspects,
     )
-    return replace(
-        model, training=replace(model.training, choices=sentence, held_out=tuning.held_out)
-    )
+    return replace(model, training=training)
+
+
+def _notes(given: HoldOut, used: HoldOut, sample: Sample, scored: Source | None) -> Iterator[str]:
+    """What the model was tuned for, and why."""
+    title = scored.title if scored else ""
+    if used.time and sample.periods is None:
+        yield f"All rows have the same {used.time.column}, so it could not be tuned for later ones."
+    elif used.time:
+        why = "" if given.time else f", since the rows of {title} come after those of training"
+        yield f"Tuned to predict later rows, by {used.time.column}{why}."
+    if used.group:
+        share = "the" if used.new_share == 1 else f"about {used.new_share:.0%} of the"
+        why = "" if given.group else f", since {share} rows of {title} have one"
+        yield f"Tuned to predict rows with a new {used.group}{why}."
+
+
+def _choices(model: Model) -> str:
+    """Which columns the model uses, in a sentence."""
+    terms = model.used.values()
+    used = {name for term in terms for feature in term.features for name in feature.column_names}
+    columns = list(model.training.kinds)
+    if not used:
+        return "No column helped to predict rows that were held back, so all rows score alike."
+    unused = [name for name in columns if name not in used]
+    if not unused:
+        return ""
+    shown = ", ".join(unused) if len(unused) <= _MOST_NAMED else f"the other {len(unused):,}"
+    return f"It uses {len(used):,} of these {len(columns):,} columns; {shown} added nothing."

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,8 @@ _LONGEST_RUN = 5
 @dataclass(frozen=True)
 class TrainingOptions:
     label: str | None = option(
-        "COLUMN",
-        "The column to predict.  [default: the one named label, class or target, else the last]",
+        "COLUMN|SQL",
+        "What to predict.  [default: the column named label, class or target, else the last]",
     )
     ignore: Names = option("A,B", "Columns not to learn from.", ())
     categorical: Names = option("A,B", "Columns to take as categories.", ())
@@ -95,6 +95,10 @@ class TrainingOptions:
             for name, value in values.items()
             if value is not False and value not in (None, (), [])
         ]
+
+    def ignoring(self, names: Iterable[str]) -> "TrainingOptions":
+        given = [self.ignore] if isinstance(self.ignore, str) else self.ignore
+        return replace(self, ignore=[*given, *names])
 
     def m_value(self, rows: float) -> float | None:
         if self.m is None or self.m == "rows":

@@ -68,6 +68,9 @@ def with_blocks(engine: Engine, sample: Sample, drawn: Source, hold_out: HoldOut
     found = dict(zip(keys, _fetch(engine, drawn, list(keys.values())), strict=True))
     if (groups := found.get("group")) is not None:
         groups = np.where(groups == "", -1, np.unique(groups, return_inverse=True)[1])
+        if hold_out.new_share == 1:  # no row to score has a value that training knows
+            features = (*sample.numbers, *sample.categories)
+            sample = sample.ignoring([f for f in features if f.column == hold_out.group])
     return in_blocks(sample, found.get("time"), groups, hold_out.new_share)
 
 

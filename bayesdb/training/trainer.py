@@ -1,6 +1,5 @@
 """The steps of training, in order."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bayesdb.constants import FEWEST_ROWS_TO_TUNE
@@ -18,7 +17,7 @@ from bayesdb.training.holding_out import HoldOut, given_hold_out
 from bayesdb.training.judging import judge_columns
 from bayesdb.training.label import find_label, label_notes
 from bayesdb.training.options import TrainingOptions
-from bayesdb.training.readings import Reading, distances, features_of
+from bayesdb.training.readings import distances, features_of
 from bayesdb.training.rows import LabelledRows
 
 
@@ -38,20 +37,19 @@ def train(
 ) -> tuple[Model, Counts]:
     setup = set_up(engine, source, options)
     return (
-        auto_model(setup)
+        auto_model(setup, scored)
         if setup.model.method == "auto"
         else naive_model(setup, count_terms(setup))
     )
 
 
 def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
-    found = find_label(engine, source, options)
+    rows, hold_out = labelled_rows(engine, source, options)
+    found, group = rows.found, [hold_out.group] if hold_out.group else []
     prior = options.prior_of(found.label.classes)
-    rows = LabelledRows.of(engine, source, found, options.weight)
     tuned = not options.naive and rows.size >= FEWEST_ROWS_TO_TUNE
-    hold_out = given_hold_out(rows, options)
-    unused = {hold_out.group: "the group"} if hold_out.group else {}
-    readings, left_out = _judge_columns(rows, options, tuned, unused)
+    readings, left_out = judge_columns(rows, options.ignoring(group), tuned)
+    left_out |= dict.fromkeys(group, "the group")
     kinds = {name: reading.kind for name, reading in readings.items()}
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
@@ -86,20 +84,18 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
     return Setup(rows, options, model, hold_out)
 
 
-def _judge_columns(
-    rows: LabelledRows, options: TrainingOptions, tuned: bool, unused: Mapping[str, str]
-) -> tuple[dict[str, Reading], dict[str, str]]:
-    """`unused` has more columns to leave out, with the reasons."""
-    ignored = [column.name for column in rows.source.named(options.ignore, "--ignore")]
-    readings, left_out = judge_columns(rows, replace(options, ignore=[*ignored, *unused]), tuned)
-    return readings, left_out | dict(unused)
+def labelled_rows(
+    engine: Engine, source: Source, options: TrainingOptions
+) -> tuple[LabelledRows, HoldOut]:
+    rows = LabelledRows.of(engine, source, find_label(engine, source, options), options.weight)
+    return rows, given_hold_out(rows, options)
 
 
-def auto_model(setup: Setup) -> tuple[Model, Counts]:
+def auto_model(setup: Setup, scored: Source | None = None) -> tuple[Model, Counts]:
     from bayesdb.training.auto import tuned
 
     tally = count_terms(setup)
-    return tuned(_counted_model(setup, tally), tally, setup.hold_out), tally.counts()
+    return tuned(_counted_model(setup, tally), tally, setup.hold_out, scored), tally.counts()
 
 
 def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:

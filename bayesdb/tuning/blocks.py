@@ -48,9 +48,8 @@ def clocks(sample: Sample) -> list[Feature]:
 
     Later rows lie beyond all their values, and would be taken for the last few of training.
     """
-    if not (sample.blocks and sample.blocks.period.any()):
+    if (period := sample.periods) is None:
         return []
-    period = sample.blocks.period[sample.blocks.of_row]
     period = (period - period.mean()) / period.std()
     found = []
     for feature, numbers in sample.numbers.items():

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesdb.terms.sample import Array
+from bayesdb.tuning.levels import level_step, period_sums
 
 # The Hessian only steers the steps, so so many scores (rows times classes) are enough for it.
 _MOST_HESSIAN_SCORES = 100_000
@@ -34,7 +35,13 @@ class Fit:
 class WeightFitter:
     """Evidence is an array by class and row. No method but `replace` raises the objective much."""
 
-    def __init__(self, classes: Array, emphasis: Array, class_sizes: Array) -> None:
+    def __init__(
+        self, classes: Array, emphasis: Array, class_sizes: Array, periods: Array | None = None
+    ) -> None:
+        """Given each row's period, evidence is centred in it, and it gets a level of its own."""
+        self._periods = periods
+        self._levels = np.zeros((len(class_sizes), 1 if periods is None else periods.max() + 1))
+        self._centres: dict[int, Array] = {}
         self._classes, self._emphasis = classes, emphasis.astype(np.float32)
         self._rows = np.arange(len(classes))
         self._log_prior = np.log(class_sizes / class_sizes.sum() + 1e-30).astype(np.float32)
@@ -58,6 +65,10 @@ class WeightFitter:
 
     def replace(self, place: int, evidence: Array) -> None:
         self._evidence[place] = evidence - evidence.mean(axis=0)
+        if (periods := self._periods) is not None:
+            means = period_sums(self._evidence[place], periods) / np.bincount(periods)
+            self._centres[place] = means - self._evidence[place].mean(axis=1, keepdims=True)
+            self._evidence[place] -= self._centres[place].take(periods, axis=1)
 
     def evidence(self, weights: Array) -> Array:
         """The weighted sum of the first kinds of evidence."""
@@ -66,7 +77,13 @@ class WeightFitter:
     def scores(self, weights: Array, offsets: Array) -> Array:
         scores: Array = self.evidence(weights)
         scores += (offsets.astype(np.float32) + self._log_prior)[:, None]
+        if self._periods is not None:
+            scores += self._levels.astype(np.float32).take(self._periods, axis=1)
         return scores
+
+    def hindsight(self, weights: Array) -> Array:
+        """By class and period: what `scores` has from knowing the period, and a model lacks."""
+        return self._levels - sum(w * self._centres[j] for j, w in enumerate(weights) if w)
 
     def at(self, weights: Array, offsets: Array) -> Fit:
         """Evidence that was added after these weights were found gets 0."""
@@ -87,6 +104,8 @@ class WeightFitter:
         self.best = min(fits, key=lambda fit: fit.objective)
         for _ in range(most_steps):
             before = self.best.objective
+            if self._periods is not None:
+                self._fit_levels(self._periods)
             was_damped = self._step()
             enough = max(0.02, _CONVERGED * before) / (10 if was_damped else 1)
             if before - self.best.objective < enough:
@@ -129,6 +148,10 @@ class WeightFitter:
             proposals.append(np.zeros(len(weights)))
             proposals[-1][places[left]] = np.maximum(weights[places[left]], 1e-6)
         return proposals
+
+    def _fit_levels(self, periods: Array) -> None:
+        self._levels += level_step(self.best.probabilities, self._classes, self._emphasis, periods)
+        self.best = self.at(self.best.weights, self.best.offsets)
 
     def _step(self) -> bool:
         """Lowers the objective if it can. Returns whether Newton's own step would not."""

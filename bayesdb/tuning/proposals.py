@@ -10,7 +10,7 @@ from bayesdb import constants
 from bayesdb.engines.base import chunks
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
-from bayesdb.terms.axes import Axis
+from bayesdb.terms.axes import Axis, are_whole
 from bayesdb.terms.base import Estimate, Form
 from bayesdb.terms.cells import CellTerm
 from bayesdb.terms.joint import JointTerm, Scale
@@ -27,12 +27,15 @@ def best_bins(feature: Feature, sample: Sample) -> CellTerm:
     is_wide = len(sample.numbers) > constants.MOST_SUPERVISED_NUMBERS
     if is_wide or not (cuts := supervised_cuts(numbers[seen], sample.classes[seen])):
         return CellTerm(axes=(even,))
-    costs = {even: 0}
+    costs = {even: 0.0}
     costs.setdefault(number_axis(feature, numbers, cuts), constants.SUPERVISED_CUT_COST * len(cuts))
-    merits = {}
+    merits, no_evidence = {}, sample.log_likelihood(np.zeros((1, len(sample))))
     for axis, cost in costs.items():
         term, [evidence] = CellTerm(axes=(axis,)).held_out(sample)
-        merits[term] = sample.log_likelihood(evidence) - cost
+        gain = sample.log_likelihood(evidence) - no_evidence
+        if sample.blocks and cost:
+            cost += constants.BLOCK_CUT_COST * len(cuts) * abs(gain)
+        merits[term] = gain - cost
     return max(merits, key=merits.__getitem__)
 
 
@@ -81,7 +84,12 @@ def telling_pairs(
 
 
 def number_axis(feature: Feature, numbers: Array, cuts: Sequence[float]) -> Axis:
-    return Axis(feature, tuple(cuts), spare=feature.coverage < 1 or bool(np.isnan(numbers).any()))
+    return Axis(
+        feature,
+        tuple(cuts),
+        spare=feature.coverage < 1 or bool(np.isnan(numbers).any()),
+        whole=are_whole(numbers),
+    )
 
 
 def coarse_axes(feature: Feature, sample: Sample) -> list[Axis]:

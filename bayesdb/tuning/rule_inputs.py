@@ -9,7 +9,7 @@ import numpy as np
 from bayesdb import constants
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
-from bayesdb.terms.axes import Axis
+from bayesdb.terms.axes import Axis, are_whole
 from bayesdb.terms.corrections import Contrast, Split
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.tuning.cuts import even_cuts
@@ -21,7 +21,7 @@ class RuleInputs:
 
     def __init__(self, sample: Sample, features: Sequence[Feature]) -> None:
         self.axes = [
-            Axis(f)
+            Axis(f, whole=are_whole(sample.numbers[f]))
             if f in sample.numbers
             else replace(
                 category_axis(f, sample.categories[f], constants.MOST_AXIS_VALUES), spare=True

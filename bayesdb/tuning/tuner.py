@@ -1,7 +1,7 @@
-"""Choosing terms, their smoothing and their weights. See docs/method.md."""
+"""Choosing terms, their smoothing and their weights."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Protocol
@@ -12,18 +12,14 @@ from bayesdb import constants
 from bayesdb.engines.sql import Row
 from bayesdb.features.feature import Feature
 from bayesdb.features.transforms import EXACT
-from bayesdb.model.held_out import HeldOut
 from bayesdb.terms.axes import Axis
 from bayesdb.terms.base import Term, categories_of
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
-from bayesdb.tuning.blocks import BlockKeys, clocks, evidence_by_block
+from bayesdb.tuning.blocks import evidence_by_block
 from bayesdb.tuning.conjunctions import Search
-from bayesdb.tuning.correcting import find_corrections
-from bayesdb.tuning.figures import held_out_figures
 from bayesdb.tuning.fitting import Fit, WeightFitter
 from bayesdb.tuning.proposals import best_bins, coarse_axes, joint_terms, telling_pairs
-from bayesdb.tuning.stacking import flatters, stack
 
 
 class WholeTable(Protocol):
@@ -50,7 +46,7 @@ class WholeTable(Protocol):
 
 
 @dataclass
-class _Entry:
+class Entry:
     """A term while it is tuned."""
 
     term: Term
@@ -61,75 +57,23 @@ class _Entry:
     """Of its first estimate's weight in the fitter."""
 
 
-@dataclass(frozen=True)
-class Tuning:
-    terms: tuple[Term, ...]
-    """The table's, with their weights, once it has counted more."""
-    offsets: tuple[float, ...]
-    held_out: HeldOut
-
-
-def tune(sample: Sample, table: WholeTable) -> Tuning:
-    sample = sample.ignoring(clocks(sample))
-    places = [i for i, term in enumerate(table.terms) if not term.category]
-    given, fetched = [], {}
-    for i in places:
-        table.tell(f"Weighing {table.terms[i].name}")
-        [fetched[i]] = table.fetch([i])
-        by_block = sample.blocks and isinstance(fetched[i], SampleKeys)
-        counts = BlockKeys(**vars(fetched[i])) if by_block else fetched[i]
-        given.append(_Entry(*table.terms[i].held_out(sample, counts), i))
-    excesses = _correct_texts(sample, given, fetched)
-    tuner = _Tuner(sample, table, given)
-    fit = tuner.prune()
-    if sample.whole and flatters(sample, fit, len(tuner.entries)):
-        fit = stack(sample, tuner, lambda part: _Tuner(part, table, given))
-    table.tell("Looking for corrections")
-    scores = tuner.fitter.scores(fit.weights, fit.offsets)
-    emphasis = sample.rows.emphasis
-    if found := find_corrections(sample, scores, tuner.rule_features()):
-        fit = replace(fit, weights=fit.weights * found.trust, offsets=fit.offsets * found.trust)
-        scores, emphasis = found.scores, found.emphasis
-    terms = tuner.terms(fit)
-    for i, excess in excesses.items():
-        if terms[i].is_corrected:
-            table.add_excess(i, fetched[i], excess)
-    if found:
-        table.add_correction(found.term, found.leaves)
-        terms += (found.term,)
-    offsets = tuple(fit.offsets.round(4).tolist())
-    return Tuning(terms, offsets, held_out_figures(sample, scores, emphasis))
-
-
-def _correct_texts(
-    sample: Sample, given: Sequence[_Entry], fetched: Mapping[int, Any]
-) -> dict[int, Array]:
-    """Gives each term of a text one more estimate, a correction. Returns their keys' excesses."""
-    texts = {e.place or 0: e for e in given if e.term.is_correctable}
-    if not texts:
-        return {}
-    from bayesdb.tuning.key_corrections import correct_keys
-
-    corrections = dict(zip(texts, correct_keys(sample, [fetched[i] for i in texts]), strict=True))
-    for i, entry in texts.items():
-        entry.term = replace(entry.term, estimates=(*entry.term.estimates, corrections[i].estimate))
-        entry.evidence = [*entry.evidence, corrections[i].evidence]
-    return {i: correction.excess for i, correction in corrections.items()}
-
-
-class _Tuner:
+class Tuner:
     """Adds terms in stages, and fits their weights after each."""
 
-    def __init__(self, sample: Sample, table: WholeTable, given: Sequence[_Entry]) -> None:
+    def __init__(self, sample: Sample, table: WholeTable, given: Sequence[Entry]) -> None:
         """The `given` terms have their evidence already, and need only a weight."""
         self._sample, self._table = sample, table
-        self.fitter = WeightFitter(sample.classes, sample.rows.emphasis, sample.class_sizes)
-        self.entries: list[_Entry] = []
+        self.fitter = WeightFitter(
+            sample.classes, sample.rows.emphasis, sample.class_sizes, sample.periods
+        )
+        self.entries: list[Entry] = []
         self._axes: list[list[Axis]] = []
         """For conjunctions: the axes of each feature, the most telling feature first."""
         self._gains: dict[int, float] = {}
         """What each feature tells by itself, by its slot."""
         self._features: dict[int, Feature] = {}
+        self.errors: dict[Feature, float] = {}
+        """The share of mistakes that each of the most telling features makes by itself."""
         for entry in given:
             self._add([replace(entry)], entry.evidence, 0, constants.KEY_PENALTY)
         self._given = len(self.fitter)
@@ -171,6 +115,9 @@ class _Tuner:
         fitter.prune(constants.NEGLIGIBLE * fitter.best.objective)
         return fitter.best if fitter.best.loss < fitter.prior.loss else fitter.prior
 
+    def scores(self, fit: Fit) -> Array:
+        return self.fitter.scores(fit.weights, fit.offsets)
+
     def terms(self, fit: Fit) -> tuple[Term, ...]:
         """The terms with these weights, all counted."""
         weights = dict(enumerate(fit.weights.round(4).tolist()))
@@ -195,7 +142,10 @@ class _Tuner:
             for entry in (*self._categories(), *self._numbers())
         ]
         singles.sort(key=lambda single: -single[0])
+        prior = np.log(sample.class_sizes + 1e-30)[:, None]
         for gain, entry in singles[:most]:
+            if gain > -no_evidence * constants.TELLTALE:
+                self.errors[entry.term.features[0]] = sample.error(entry.evidence[0] + prior)
             self._gains[len(self.fitter)] = gain
             self._features[len(self.fitter)] = entry.term.features[0]
             self._add([entry], entry.evidence, constants.USUAL_WEIGHT, constants.PENALTY)
@@ -209,9 +159,9 @@ class _Tuner:
         telling = [feature for feature in self.telling if feature in sample.numbers]
         joint = list(joint_terms(sample, telling))
         for entry in (
-            [_Entry(*evidence_by_block(term, sample, sample.blocks)) for term in joint]
+            [Entry(*evidence_by_block(term, sample, sample.blocks)) for term in joint]
             if sample.blocks
-            else self._held_out([*map(_Entry, joint)])
+            else self._held_out([*map(Entry, joint)])
         ):
             self._add([entry], entry.evidence, 0, constants.PENALTY)
         self.fitter.fit(25, start)
@@ -225,7 +175,7 @@ class _Tuner:
             self._table.tell("Looking for columns that interact")
             before, size = fitter.best.objective, len(fitter)
             for term, evidence in search.next_terms(fitter.best.probabilities):
-                self._add([_Entry(term)], evidence, 0, constants.PENALTY)
+                self._add([Entry(term)], evidence, 0, constants.PENALTY)
             if (
                 len(fitter) == size
                 or fitter.fit(3).objective > (1 - constants.USEFUL_ROUND) * before
@@ -244,12 +194,12 @@ class _Tuner:
 
     def _add_pairs(self) -> None:
         pairs = telling_pairs(self._sample, self.telling, self.fitter.best.probabilities)
-        for entry in self._held_out([*map(_Entry, pairs)]):
+        for entry in self._held_out([*map(Entry, pairs)]):
             self._add([entry], entry.evidence, 0, constants.PENALTY)
         self.fitter.fit(5 if pairs else 0)
 
     def _add(
-        self, entries: Sequence[_Entry], evidence: Sequence[Array], usual: float, penalty: float
+        self, entries: Sequence[Entry], evidence: Sequence[Array], usual: float, penalty: float
     ) -> None:
         for entry in entries:
             entry.slot, entry.evidence = len(self.fitter), ()
@@ -257,15 +207,15 @@ class _Tuner:
         for each in evidence:
             self.fitter.add(each, usual, penalty)
 
-    def _categories(self) -> Iterator[_Entry]:
+    def _categories(self) -> Iterator[Entry]:
         for i, feature in categories_of(self._table.terms).items():
             if feature in self._sample.categories:
-                yield _Entry(*self._table.terms[i].held_out(self._sample), i)
+                yield Entry(*self._table.terms[i].held_out(self._sample), i)
 
-    def _numbers(self) -> Sequence[_Entry]:
-        return self._held_out([_Entry(best_bins(f, self._sample)) for f in self._sample.numbers])
+    def _numbers(self) -> Sequence[Entry]:
+        return self._held_out([Entry(best_bins(f, self._sample)) for f in self._sample.numbers])
 
-    def _held_out(self, entries: Sequence[_Entry]) -> Sequence[_Entry]:
+    def _held_out(self, entries: Sequence[Entry]) -> Sequence[Entry]:
         """Gives new terms their evidence under the counts of all rows."""
         counts = (
             [None] * len(entries) if self._sample.whole else self._table.fetch(self._count(entries))
@@ -274,7 +224,7 @@ class _Tuner:
             entry.term, entry.evidence = entry.term.held_out(self._sample, own)
         return entries
 
-    def _count(self, entries: Sequence[_Entry]) -> Sequence[int]:
+    def _count(self, entries: Sequence[Entry]) -> Sequence[int]:
         places = self._table.count([entry.term for entry in entries])
         for entry, place in zip(entries, places, strict=True):
             entry.place = place

@@ -16,7 +16,7 @@ from bayesdb.training.options import TrainingOptions
 
 def test_signatures_show_each_option_with_its_type_and_default():
     shown = inspect.signature(bayesdb.Database.classify).parameters
-    assert (shown["top"].default, shown["alpha"].annotation) == (1, float | None)
+    assert (shown["keep"].default, shown["alpha"].annotation) == ((), float | None)
     methods = [m for name, m in inspect.getmembers(bayesdb.Database) if name[0] != "_"]
     every = [p for method in methods for p in inspect.signature(method).parameters.values()]
     assert not [p for p in every if p.kind == p.VAR_KEYWORD]

@@ -26,12 +26,12 @@ def run(db, change=lambda frame: frame, rows=1500, **options):
     return db.classify(test, train=train, into="scored", **options)
 
 
-def test_it_is_the_default_and_says_what_it_chose(db):
+def test_it_is_the_default_and_fits_bell_curves(db):
     db.load(DATA / "penguins")
     result = db.classify("test")
     assert result.model.method == "auto"
     assert result.accuracy >= 0.97
-    assert "bell curves" in result.model.training.choices
+    assert any(term.tag == "joint" for term in result.model.used.values())
 
 
 def test_with_few_rows_it_is_naive_and_says_so(db):
@@ -65,7 +65,7 @@ def test_xor_is_learnt_among_noise(db, kind):
 
     result = db.classify(table(1), train=table(0), into="scored")
     assert result.accuracy >= (0.95 if kind == "numbers" else 1)
-    assert "v3" in result.model.training.choices
+    assert any({"v3", "v9"} == {f.column for f in t.features} for t in result.model.used.values())
 
 
 def test_xor_of_four_possible_rows_is_learnt(db):

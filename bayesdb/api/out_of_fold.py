@@ -1,0 +1,129 @@
+"""Scoring each fold of a table with a model that never saw it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Source, Sql
+from bayesdb.model.deciding import Deciding
+from bayesdb.model.definition import Model
+from bayesdb.model.result_columns import ColumnNamer
+from bayesdb.scoring.layout import Layout, make_layout
+from bayesdb.scoring.numbering import numbered
+from bayesdb.scoring.profile import take_profile
+from bayesdb.scoring.ranking import with_ranks
+from bayesdb.scoring.rule import Rule, make_rule
+from bayesdb.scoring.runner import prepare, result_queries
+from bayesdb.scoring.weights import derive_weights
+from bayesdb.terms.counts import Counts
+from bayesdb.training.folds import PART, FoldOptions, Folds, Split, deal
+from bayesdb.training.options import TrainingOptions
+from bayesdb.training.periods import Period
+from bayesdb.training.trainer import (
+    Setup,
+    auto_model,
+    count_terms,
+    labelled_rows,
+    naive_model,
+    set_up,
+)
+
+
+@dataclass(frozen=True)
+class OutOfFold:
+    rows: Source
+    """Results, as `layout` has them, with the number of their fold in the column `fold`."""
+    layout: Layout
+    fold: str
+    periods: Sequence[Period]
+    model: Model
+    """What every fold's model has in common. It has no terms."""
+    rule: Rule
+    """That of the last fold."""
+
+
+def out_of_fold(
+    engine: Engine,
+    source: Source,
+    options: TrainingOptions,
+    folding: FoldOptions,
+    deciding: Deciding = Deciding(),  # noqa: B008 - frozen
+    keeps_columns: bool = False,
+) -> OutOfFold:
+    fold_name = ColumnNamer(source.columns, engine.dialect.name_bytes).take("fold")
+    lined, queries, profiled = numbered(engine, source)[0], list[Sql](), None
+    folds, setups = (_with_related if options.with_ else _alone)(engine, lined, options, folding)
+    for split, setup, (model, counts) in _models(folds, setups):
+        if setup is not profiled:
+            profiled, profile = setup, take_profile(engine, model, setup.rows.source)
+        rule = make_rule(engine, model, counts, deciding)
+        keep = () if keeps_columns else [model.label.column]
+        layout = make_layout(engine, model.label, source, keep, rule)
+        tested = folds.rows_in(engine, setup.rows.source, [split.tested])
+        weights = derive_weights(engine, model, counts)
+        plan = prepare(engine, model, weights, profile, tested, lined=bool(rule.reasons))
+        queries += result_queries(engine, plan, layout, rule, extra={fold_name: split.fold})
+    pooled = engine.scratch("out_of_fold", *with_ranks(engine, queries, layout, rule, [fold_name]))
+    training = replace(setup.model.training, suspects=model.training.suspects)
+    common = replace(setup.model, training=training)
+    rows = Source(pooled, engine.columns(pooled), source.title)
+    return OutOfFold(rows, layout, fold_name, folds.periods, common, rule)
+
+
+_Setups = Iterator[tuple[Setup, Sequence[Split]]]
+"""Each has all rows with their parts, and serves some splits."""
+
+
+def _alone(
+    engine: Engine, source: Source, options: TrainingOptions, folding: FoldOptions
+) -> tuple[Folds, _Setups]:
+    setup = set_up(engine, source, options)
+    folds = deal(setup.rows, setup.model.features, setup.hold_out, folding)
+    return folds, iter([(_of_rows(setup, folds.source), folds.splits)])
+
+
+def _with_related(
+    engine: Engine, source: Source, options: TrainingOptions, folding: FoldOptions
+) -> tuple[Folds, _Setups]:
+    """Features are chosen by the classes of rows that are not tested."""
+    from bayesdb.related.extending import link_tables
+
+    links = link_tables(engine, source, options)
+    rows, hold_out = labelled_rows(engine, source, links.options)
+    folds = deal(rows, (), hold_out, folding)
+    is_once = folds.periods or all(table.is_look_up for table, _ in links.opened)
+
+    def setups() -> _Setups:
+        for splits in [folds.splits] if is_once else [[split] for split in folds.splits]:
+            extended = links.extend(
+                folds.source, folds.rows_in(engine, folds.source, splits[0].trained)
+            )
+            columns = [column for column in extended.source.columns if column.name != PART.name]
+            setup = set_up(engine, replace(extended.source, columns=columns), extended.options)
+            # The rows have their features already, so scoring must not look them up again.
+            model = replace(extended.remembered_by(setup.model), related=())
+            training = replace(model.training, unlabelled_rows=rows.found.unlabelled_rows)
+            setup = replace(setup, model=replace(model, training=training))
+            yield _of_rows(setup, extended.source), splits
+
+    return folds, setups()
+
+
+def _models(folds: Folds, setups: _Setups) -> Iterator[tuple[Split, Setup, tuple[Model, Counts]]]:
+    for setup, splits in setups:
+        engine, source = setup.rows.engine, setup.rows.source
+        if setup.model.method == "naive" and not folds.periods:  # one count serves all folds
+            tally = count_terms(setup, engine.sql("source.{}", PART))
+            yield from ((s, setup, naive_model(setup, tally, without=s.tested)) for s in splits)
+            continue
+        for split in splits:
+            size = sum(folds.sizes[part] for part in split.trained)
+            own = _of_rows(setup, folds.rows_in(engine, source, split.trained), size)
+            if setup.model.method == "naive":
+                yield split, setup, naive_model(own, count_terms(own))
+            else:
+                yield split, setup, auto_model(own)
+
+
+def _of_rows(setup: Setup, source: Source, size: int | None = None) -> Setup:
+    return replace(setup, rows=replace(setup.rows, source=source, size=size or setup.rows.size))
