@@ -54,12 +54,14 @@ def out_of_fold(
     lined, queries, profiled = numbered(engine, source)[0], list[Sql](), None
     folds, setups = (_with_related if options.with_ else _alone)(engine, lined, options, folding)
     for split, setup, (model, counts) in _models(folds, setups):
-        if setup is not profiled:
+        tested = folds.rows_in(engine, setup.rows.source, [split.tested])
+        if model.method == "auto":  # each has categories of its own
+            profile = take_profile(engine, model, tested)
+        elif setup is not profiled:
             profiled, profile = setup, take_profile(engine, model, setup.rows.source)
         rule = make_rule(engine, model, counts, deciding)
         keep = () if keeps_columns else [model.label.column]
         layout = make_layout(engine, model.label, source, keep, rule)
-        tested = folds.rows_in(engine, setup.rows.source, [split.tested])
         weights = derive_weights(engine, model, counts)
         plan = prepare(engine, model, weights, profile, tested, lined=bool(rule.reasons))
         queries += result_queries(engine, plan, layout, rule, extra={fold_name: split.fold})

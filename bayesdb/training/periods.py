@@ -22,6 +22,7 @@ _STARTS: dict[str, Callable[[date], date]] = {
 }
 _ENOUGH_PERIODS = 6  # a unit that gives fewer would leave only one or two to test
 _FIRST_SHARE = 0.25  # of the rows. Models of fewer would say little about the one of all
+_MOST_OWN_PERIODS = 60  # so many different times are years, months or weeks already
 _MOST_STEPS = 100_000  # the days of three centuries
 
 
@@ -95,6 +96,6 @@ def _even_periods(time: Feature, steps: Sequence[_Step], most: int) -> list[Peri
     for place, (moment, written, *_) in enumerate(steps):
         number = int(moment) if moment.is_integer() else moment
         start = date_text(moment) if time.kind == Kind.DATE else written.strip() or number
-        key = place if len(steps) <= most else before[place] * most // before[-1]
+        key = place if len(steps) <= _MOST_OWN_PERIODS else before[place] * most // before[-1]
         periods.append(firsts.setdefault(key, Period(moment, start)))
     return periods
