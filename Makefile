@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Tests run in one process for each core, so threads of the matrix library would only wait.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q
 
-.PHONY: demo test test-postgres test-mariadb test-spark test-spark-all lint docs bench bench-engines accuracy clean
+.PHONY: demo test test-postgres test-mariadb test-dbt test-spark test-spark-all lint docs bench bench-engines accuracy clean
 
 demo: $(VENV)/.core  ## Load data/ and classify its test table
 	$(BIN)/bayesdb load --replace --db demo.duckdb
@@ -21,6 +21,9 @@ test-spark: $(VENV)/.test $(VENV)/.spark  ## Those that can differ on Spark, on 
 
 test-mariadb: $(VENV)/.test  ## Loading from a MariaDB server that they start
 	$(PYTEST) --engine mariadb
+
+test-dbt: $(VENV)/.test $(VENV)/dbt/bin/dbt  ## Exported models in a real dbt project
+	DBT=$(abspath $(VENV))/dbt/bin/dbt $(PYTEST) tests/in_dbt/builds.py
 
 test-spark-all: $(VENV)/.test $(VENV)/.spark  ## Not only those that can differ on Spark; slow
 	$(PYTEST) --engine spark tests
@@ -48,6 +51,11 @@ clean:
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+# dbt pins its own libraries, so it gets its own environment. From 1.12 its install downloads from GitHub.
+$(VENV)/dbt/bin/dbt: | $(BIN)/pip
+	$(PYTHON) -m venv $(VENV)/dbt
+	$(VENV)/dbt/bin/pip install -q --disable-pip-version-check --no-compile --only-binary :all: 'dbt-core<1.12' dbt-duckdb
 
 # A stamp for each extra of pyproject.toml, and .core for none.
 .PRECIOUS: $(VENV)/.%

@@ -22,6 +22,7 @@ from bayesdb.training.periods import Period
 from bayesdb.training.trainer import (
     Setup,
     auto_model,
+    checked_features,
     count_terms,
     labelled_rows,
     naive_model,
@@ -121,6 +122,9 @@ def _models(folds: Folds, setups: _Setups) -> Iterator[tuple[Split, Setup, tuple
         for split in splits:
             size = sum(folds.sizes[part] for part in split.trained)
             own = _of_rows(setup, folds.rows_in(engine, source, split.trained), size)
+            if folds.periods:  # the past must not know how far later numbers reach
+                features = checked_features(own.rows, own.model.features)
+                own = replace(own, model=replace(own.model, features=tuple(features)))
             if setup.model.method == "naive":
                 yield split, setup, naive_model(own, count_terms(own))
             else:

@@ -26,6 +26,8 @@ def trained_lines(model: Model) -> Iterator[str]:
     classes = count(len(model.label.classes), "class", "classes")
     yield from title(f"Learnt to predict {label_name(model)}, which has {classes}.")
     yield from model_lines(model, f"Model {model.title}")
+    if flags := model.deciding.flags():
+        yield from paragraph(f"  Kept with it: {', '.join(flags)}.", "  ")
 
 
 def names(items: Iterable[str]) -> str:

@@ -84,7 +84,9 @@ def tuned(model: Model, tally: Tally, given: HoldOut, scored: Source | None) -> 
     hold_out = look_ahead(engine, source, scored, sample, given) if scored else given
     if hold_out:
         sample = with_blocks(engine, sample, drawn, hold_out)
-    tuning = tune(sample, _WholeTable(tally, drawn))
+    named = {"rows": sample.class_sizes, "uniform": np.ones(sample.class_count)}
+    prior = named[model.prior] if isinstance(model.prior, str) else np.array(model.prior)
+    tuning = tune(sample, _WholeTable(tally, drawn), prior / prior.sum())
     model = replace(model, terms=tuning.terms, offsets=tuning.offsets)
     training = replace(
         model.training,

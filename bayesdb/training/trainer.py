@@ -1,5 +1,6 @@
 """The steps of training, in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bayesdb.constants import FEWEST_ROWS_TO_TUNE
@@ -8,6 +9,7 @@ from bayesdb.engines.sql import ROW, Source, Sql
 from bayesdb.errors import DataError
 from bayesdb.features.checks import check_values
 from bayesdb.features.columns import Kind
+from bayesdb.features.feature import Feature
 from bayesdb.features.tokens import Tokens
 from bayesdb.model.definition import Model, Training
 from bayesdb.terms.base import KINDS, Estimate, Form, TermOptions
@@ -53,14 +55,7 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
     kinds = {name: reading.kind for name, reading in readings.items()}
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
-    features = list(features_of(source, readings, tuned))
-    checked = check_values(engine, rows.relation(with_class=False), features)
-    features = [
-        replace(f, coverage=own.present / rows.size, spread=None if f.transform else own.spread)
-        if (own := checked.get(f.column))
-        else f
-        for f in features
-    ]
+    features = checked_features(rows, list(features_of(source, readings, tuned)))
     features += distances(features)
     too_few = (
         f"With under {FEWEST_ROWS_TO_TUNE} rows there is nothing to tune on, so auto is naive."
@@ -82,6 +77,17 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
     method = "auto" if tuned else "naive"
     model = Model(found.label, tuple(features), (), method, prior, training)
     return Setup(rows, options, model, hold_out)
+
+
+def checked_features(rows: LabelledRows, features: Sequence[Feature]) -> list[Feature]:
+    """With how often each has a value in these rows, and where its numbers lie."""
+    checked = check_values(rows.engine, rows.relation(with_class=False), features)
+    return [
+        replace(f, coverage=own.present / rows.size, spread=None if f.transform else own.spread)
+        if (own := checked.get(f.column)) and not f.since
+        else f
+        for f in features
+    ]
 
 
 def labelled_rows(

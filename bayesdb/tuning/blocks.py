@@ -76,14 +76,18 @@ def _periods(times: Array, sample: Sample) -> Array:
 
 def _folds(sample: Sample, groups: Array, new: float, count: int) -> Array:
     """Groups are dealt out in turn by their mean class, so that the folds have like shares."""
-    random = np.random.default_rng(0)
-    is_apart = (groups < 0) | (random.random(groups.max() + 1) >= new)[groups]
+    turns = _turns(groups + 1, sample.classes)
+    is_apart = (groups < 0) | ((turns + 1) * new // 1 == turns * new // 1)
     alone = groups.max() + 1 + np.argsort(sample.value_order())
-    units = np.unique(np.where(is_apart, alone, groups), return_inverse=True)[1]
-    means = np.bincount(units, sample.classes) / np.bincount(units)
-    order = random.permutation(len(means))
-    folds: Array = np.argsort(order[np.argsort(means[order], kind="stable")]) % count
-    return folds[units]
+    return _turns(np.where(is_apart, alone, groups), sample.classes) % count
+
+
+def _turns(units: Array, classes: Array) -> Array:
+    """For each row, its unit's place among all, by mean class and else at random."""
+    units = np.unique(units, return_inverse=True)[1]
+    means = np.bincount(units, classes) / np.bincount(units)
+    order = np.random.default_rng(0).permutation(len(means))
+    return np.argsort(order[np.argsort(means[order], kind="stable")]).take(units)
 
 
 def evidence_by_block(term: Term, sample: Sample, blocks: Blocks) -> tuple[Term, list[Array]]:

@@ -30,7 +30,8 @@ class Tuning:
     suspects: Suspects | None
 
 
-def tune(sample: Sample, table: WholeTable) -> Tuning:
+def tune(sample: Sample, table: WholeTable, prior: Array) -> Tuning:
+    """`prior` has the class shares that the model will score with."""
     sample = sample.ignoring(clocks(sample))
     places = [i for i, term in enumerate(table.terms) if not term.category]
     given, fetched = [], {}
@@ -63,6 +64,7 @@ def tune(sample: Sample, table: WholeTable) -> Tuning:
         scores = scores - tuner.fitter.hindsight(fit.weights)[:, sample.periods]
         levels = _levels(sample, scores, sample.periods)
         scores, offsets = scores + levels.mean(axis=1, keepdims=True), offsets + forecast(levels)
+    shift = np.log((prior + 1e-30) / (sample.class_sizes / sample.class_sizes.sum() + 1e-30))
 
     def scores_of(part: Sample) -> Array:
         other = Tuner(part, table, given)
@@ -71,7 +73,7 @@ def tune(sample: Sample, table: WholeTable) -> Tuning:
     return Tuning(
         terms,
         tuple(offsets.round(4).tolist()),
-        held_out_figures(sample, scores, emphasis),
+        held_out_figures(sample, scores + shift[:, None], emphasis),
         find_suspects(sample, tuner.errors, bool(given), scores_of),
     )
 

@@ -184,3 +184,8 @@ def test_what_cannot_be_held_out_is_refused(db, options, error, message):
     columns = {"gappy": [None, *range(39)], "word": [*"pq"] * 20, "same": 1, "x": np.arange(40) % 7}
     with pytest.raises(error, match=message):
         db.cross_validate(pd.DataFrame(columns | {"label": [*"aabb"] * 10}), **options)
+
+
+def test_folds_that_count_different_numbers_by_value(db):
+    rows = days(0, "2024-01-01", 70)
+    assert db.cross_validate(rows, folds=3, shuffle=True).accuracy > 0.7
