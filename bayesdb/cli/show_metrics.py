@@ -1,17 +1,24 @@
 """An evaluation as a person reads it: the verdict, the matrix, the figures, and each class."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
 from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
 from bayesdb.metrics.verdict import leads_with_ranking, verdict
+
+if TYPE_CHECKING:
+    from bayesdb.terms.base import Drift
 
 _LABEL_WIDTH = 44
 _MOST_CLASS_LINES = 30  # more would push the verdict off the screen
 _WORST = 15
 _MOST_COUNT_LINES = 100
 _MISTAKES = 10
+_DRIFTS = 6
 
 
 def evaluation_lines(result: Evaluation) -> Iterator[str]:
@@ -77,7 +84,7 @@ def _accuracy(result: Evaluation) -> Iterator[str]:
             f"Coverage {percent(result.coverage)}: accuracy counts only rows with a prediction, "
             "and recall counts the others as missed."
         )
-    name = result.second_class
+    name = result.second_class or ""
     if name in result.expected_counts and leads_with_ranking(result):
         yield from paragraph(
             f"The model expected {result.expected_counts[name]:,.0f} {short_label(name)} rows, "
@@ -133,6 +140,14 @@ def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
     yield from headed(grid([["predicted", "rows", "share"], *rows]))
     yield ""
     yield "These rows have no label to compare with, so there is no confusion matrix."
+
+
+def drift_lines(drift: Sequence[Drift]) -> Iterator[str]:
+    """One sentence, or nothing if there is no drift."""
+    if drift:
+        names = ", ".join(short_label(each.column) for each in drift[:_DRIFTS])
+        more = f" and {len(drift) - _DRIFTS:,} more" if drift[_DRIFTS:] else ""
+        yield from paragraph(f"Changed since training: {names}{more}. --json says how.")
 
 
 def short_label(label: object) -> str:

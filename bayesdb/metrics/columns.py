@@ -25,14 +25,12 @@ def predictions_in(
     found = Predictions(source, actual, predicted, classes, matching)
     if predicted.name.casefold() != "predicted":
         return found
-    # Results that went through a file or a query: each class has a column, or there are many.
+    # Results that went through a file or a query have a column for each class.
     named = {name: column for name in classes if (column := source.find(f"p_{name}"))}
     chances = {name: column for name, column in named.items() if column.family.numeric}
-    p_actual = source.find("p_actual") if not chances else None
     return replace(
         found,
         probabilities=chances if len(chances) == len(classes) else {},
-        p_actual=p_actual if p_actual and p_actual.family.numeric else None,
         best_guess=source.find("best_guess"),
     )
 

@@ -154,10 +154,10 @@ class Comparison:
             source = replace(source, relation=engine.sql(query, source, self._is_of("")))
         return Ranker(engine, source, sum(whole.sizes.values()), targets) if targets else None
 
-    def judged(self, labels: Sequence[str] = ()) -> Sql:
-        """The relation of sql/metrics/judged.sql. Classes are numbered as in `labels`."""
+    def judged(self, numbers: Mapping[str, int] | None = None) -> Sql:
+        """The relation of sql/metrics/judged.sql. Classes have these numbers, or their place."""
         engine, predictions = self._engine, self.predictions
-        position = {name: k for k, name in enumerate(dict.fromkeys([*labels, *self.labels]))}
+        position = numbers or {name: k for k, name in enumerate(self.labels)}
         classes = [(text, position[name]) for text, name in self._matched.items() if name]
         return engine.subquery(
             "metrics/judged",

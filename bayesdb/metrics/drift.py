@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source
+from bayesdb.errors import DataError
 from bayesdb.features.columns import Kind
-from bayesdb.features.feature import Feature
 from bayesdb.model.definition import Model
 from bayesdb.scoring.feed import ColumnStatistics, column_statistics
 from bayesdb.scoring.planner import Plan
@@ -15,6 +15,7 @@ from bayesdb.scoring.runner import prepare
 from bayesdb.terms.base import Drift, Weights, by_kind
 
 _FEWEST_ROWS = 30  # in fewer, any mix of values can be chance
+_CUMULATIVE = ("count", "sum", "days_since_first", "least", "greatest")
 _NOTABLE = 0.1  # of the rows
 _NOTABLY_UNSEEN = 0.25  # of a text's words
 _STANDARD_ERRORS = 4  # by which a mean must move, so that a thousand columns raise no false alarm
@@ -24,22 +25,33 @@ def find_drift(engine: Engine, plan: Plan, statistics: Sequence[ColumnStatistics
     """The largest drift of each column that has one, largest first. It reads no row again."""
     if plan.planner.profile.rows < _FEWEST_ROWS:
         return []
-    noise = _noise(plan)
-    found = [*_of_columns(statistics, noise), *_of_categories(engine, plan, noise)]
-    return _largest(found)
+    noise, moving = _noise(plan), _moving(plan.planner.model)
+    steady = [column for column in statistics if column.feature.name not in moving]
+    return _largest([*_of_columns(steady, noise), *_of_categories(engine, plan, noise, moving)])
 
 
-def scan_for_drift(engine: Engine, model: Model, weights: Weights, source: Source) -> list[Drift]:
-    """As `find_drift`, for rows that are not being scored. It also compares numbers' ranges."""
-    plan = prepare(engine, model, weights, take_profile(engine, model, source))
+def drift_of_results(
+    engine: Engine, source: Source, weighed: tuple[Model, Weights] | None
+) -> tuple[list[Drift] | None, str | None]:
+    """As `find_drift`, for rows that were scored earlier, or else None and a note on why not.
+
+    It reads the rows again, and so can also compare the ranges of numbers.
+    """
+    if not weighed:
+        return None, "Drift was not measured, since no stored model made these results."
+    model, weights = weighed
+    try:
+        plan = prepare(engine, model, weights, take_profile(engine, model, source))
+    except DataError as error:  # as after --keep
+        return None, f"Drift was not measured: {str(error).partition('. ')[0]}."
+    if plan.planner.profile.rows < _FEWEST_ROWS:
+        return None, f"Drift was not measured, since that takes {_FEWEST_ROWS} rows."
     engine.activity = "Comparing with the training rows"
-    found = find_drift(engine, plan, column_statistics(engine, plan))
-    if plan.planner.profile.rows >= _FEWEST_ROWS:
-        moving = {feature.name for feature in model.features if _moves_on(feature, model)}
-        for kind, terms in by_kind(dict(enumerate(model.terms))):
-            shifts = kind.drift(terms, engine, weights.counts, source, _noise(plan))
-            found += [drift for drift in shifts if drift.column not in moving]
-    return _largest(found)
+    found, moving = find_drift(engine, plan, column_statistics(engine, plan)), _moving(model)
+    for kind, terms in by_kind(dict(enumerate(model.terms))):
+        shifts = kind.drift(terms, engine, weights.counts, plan.source, _noise(plan))
+        found += [drift for drift in shifts if drift.column not in moving]
+    return _largest(found), None
 
 
 def _noise(plan: Plan) -> float:
@@ -47,11 +59,19 @@ def _noise(plan: Plan) -> float:
     return math.sqrt(1 / plan.planner.profile.rows + 1 / plan.planner.model.training.rows)
 
 
-def _moves_on(feature: Feature, model: Model) -> bool:
-    """That time has passed is no news."""
-    return feature.column == model.training.time or (
-        feature.kind == Kind.DATE and not feature.since
-    )
+def _moving(model: Model) -> set[str]:
+    """The names of the features that change merely because time passes, which is no news."""
+    growing = {
+        f.name
+        for table in model.related
+        for f in table.features
+        if f.aggregate == "recent_share" or (f.aggregate in _CUMULATIVE and not f.span)
+    }
+    return {
+        f.name
+        for f in model.features
+        if f.column in (model.training.time, *growing) or (f.kind == Kind.DATE and not f.since)
+    }
 
 
 def _largest(found: Iterable[Drift]) -> list[Drift]:
@@ -81,9 +101,9 @@ def _of_columns(statistics: Sequence[ColumnStatistics], noise: float) -> Iterato
                 yield Drift(feature.column, math.erf(gap / math.sqrt(8)), text)
 
 
-def _of_categories(engine: Engine, plan: Plan, noise: float) -> Iterator[Drift]:
+def _of_categories(engine: Engine, plan: Plan, noise: float, moving: set[str]) -> Iterator[Drift]:
     planner, model = plan.planner, plan.planner.model
-    categories = {i: f for i, f in model.categories.items() if not _moves_on(f, model)}
+    categories = {i: f for i, f in model.categories.items() if f.name not in moving}
     if not categories or not planner.matched:
         return
     query = engine.render(

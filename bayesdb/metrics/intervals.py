@@ -15,19 +15,22 @@ class Interval(NamedTuple):
         """1 if it lies wholly above the value, -1 if wholly below, else 0."""
         return (self.low > value) - (self.high < value)
 
+    def within(self, least: float, most: float) -> "Interval":
+        return Interval(max(self.low, least), min(self.high, most))
+
 
 def share_interval(hits: float, rows: float, z: float = Z) -> Interval:
     """Wilson's score interval, which also holds for few rows and near 0 and 1."""
     centre = (hits + z * z / 2) / (rows + z * z)
     margin = z * math.sqrt(max(hits * (rows - hits), 0) / rows + z * z / 4) / (rows + z * z)
-    return Interval(max(centre - margin, 0.0), min(centre + margin, 1.0))
+    return Interval(centre - margin, centre + margin).within(0.0, 1.0)
 
 
 def paired_shares_interval(gained: int, lost: int, rows: int) -> Interval:
     """Of (gained - lost) / rows, by Bonett and Price: Wald's, with one more row of each kind."""
     centre = (gained - lost) / (rows + 2)
     margin = Z * math.sqrt(gained + lost + 2 - (gained - lost) * centre) / (rows + 2)
-    return Interval(max(centre - margin, -1.0), min(centre + margin, 1.0))
+    return Interval(centre - margin, centre + margin).within(-1.0, 1.0)
 
 
 def student_interval(estimate: float, variance: float, rows: int) -> Interval:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Column, Family, Name, Row, Source, Sql
+from bayesdb.engines.sql import ROW, Column, Family, Row, Source
 from bayesdb.features.classes import label_text
 from bayesdb.features.columns import Kind
+from bayesdb.metrics.comparison import Comparison
 from bayesdb.model.definition import Model
 from bayesdb.model.rarity import FEWEST_ROWS, MOST_TINY_ROWS, common_keys, is_tiny
-from bayesdb.scoring.layout import Layout
 from bayesdb.terms.counts import Counts
 
 _MISTAKES = 10
@@ -19,15 +19,24 @@ Trained = tuple[Model, Counts] | Source | None
 
 
 def find_mistakes(
-    engine: Engine, judged: Sql, layout: Layout, telling: Sequence[Column], trained: Trained
+    engine: Engine,
+    comparison: Comparison,
+    confidence: Column,
+    telling: Sequence[Column],
+    trained: Trained,
+    missed: str | None,
 ) -> list[Row]:
-    """Each one's confidence, label, guess and cells by name."""
-    columns = [column for column in telling if column.name not in (ROW, layout.actual)][:_COLUMNS]
-    first = [layout.confidence, layout.actual or "", layout.best_guess or layout.predicted]
-    first += [ROW] if ROW in layout.copied else []
-    values = [*map(Name, first), *(label_text(engine, column) for column in columns)]
-    query = "SELECT {} FROM {} AS source WHERE bayesdb_right = 0 ORDER BY 1 DESC, {} LIMIT {}"
-    rows = engine.rows(engine.sql(query, values, judged, 4 if first[3:] else 2, _MISTAKES))
+    """Each one's confidence, label, guess and cells by name, but for rows of the class `missed`."""
+    own, columns = comparison.predictions, telling[:_COLUMNS]
+    first = [confidence, own.actual, own.best_guess or own.predicted, own.source.find(ROW)]
+    first = [column for column in first if column]
+    values = [*first, *(label_text(engine, column) for column in columns)]
+    query = (
+        "SELECT {} FROM {} AS source WHERE bayesdb_right = 0 AND bayesdb_actual <> {} "
+        "ORDER BY 1 DESC, {} LIMIT {}"
+    )
+    left_out, order = comparison.labels.index(missed) if missed else -1, 4 if first[3:] else 2
+    rows = engine.rows(engine.sql(query, values, comparison.judged(), left_out, order, _MISTAKES))
     mistakes = [(*row[:3], {"row": row[3]} if first[3:] else {}) for row in rows]
     for j, column in enumerate(columns, len(first)):
         texts = [row[j] for row in rows if row[j]]

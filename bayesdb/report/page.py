@@ -1,5 +1,7 @@
 """One self-contained page about some results."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -8,98 +10,112 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Name, Source, Sql
-from bayesdb.errors import UsageError, quoted
+from bayesdb.engines.sql import ROW, Column, Source
+from bayesdb.errors import DataError, UsageError, quoted
 from bayesdb.explain.explanation import explain_model
 from bayesdb.files.writing import replacing
 from bayesdb.metrics.comparison import Comparison
-from bayesdb.metrics.drift import scan_for_drift
-from bayesdb.metrics.evaluation import Evaluation, figure, percent
-from bayesdb.metrics.predictions import Predictions
+from bayesdb.metrics.drift import drift_of_results
+from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
+from bayesdb.metrics.verdict import leads_with_ranking, verdict
 from bayesdb.model.definition import Model
-from bayesdb.report import plots
 from bayesdb.report.mistakes import find_mistakes
-from bayesdb.scoring.layout import Layout
-from bayesdb.scoring.weights import derive_weights
-from bayesdb.store.models import ModelStore
-from bayesdb.store.results import ResultStore, Run
-from bayesdb.terms.counts import Counts
+from bayesdb.report.probabilities import GAIN_SHARES, about_probabilities, gains
+from bayesdb.report.segments import periods, segments
+from bayesdb.store.results import Run
+from bayesdb.terms.base import Weights
 
 _MOST_DRAWN_CLASSES = 100
 
 
-def write_report(engine: Engine, source: Source | None, output: str | PathLike[str]) -> str:
+@dataclass(frozen=True)
+class Subject:
+    """What a page is about."""
+
+    source: Source
+    run: Run
+    model: tuple[Model, Weights] | None
+    """None if it is gone, and after cross-validation."""
+    comparison: Comparison
+    notes: Sequence[str]
+
+
+def check_page_name(output: str | PathLike[str]) -> None:
     if Path(output).suffix.lower() not in (".html", ".htm"):
         raise UsageError(
             f"The report is a web page, but --output is {quoted(output)}. End it in .html."
         )
-    source, run = ResultStore(engine).open(source)
-    layout = run.written.layout
-    comparison = Comparison(engine, Predictions.of_results(source, layout))
-    evaluation = comparison.measure(exact=False)
-    page = {"run": run, "label": layout.label.column, "result": evaluation, "plots": None}
-    stored = _stored_model(engine, run)
-    page |= _about_model(engine, source, *stored) if stored else {"explanation": None}
-    if evaluation.confusion_matrix:
+
+
+def write_report(
+    engine: Engine, subject: Subject, by: str | None, output: str | PathLike[str]
+) -> None:
+    source, run = subject.source, subject.run
+    asked = source.require(by, "--by") if by else None
+    result = subject.comparison.measure(exact=False, shares=GAIN_SHARES)
+    if not result.rows:
+        raise DataError(f"{quoted(source.title)} has no rows. Report on some that it selects.")
+    explanation = subject.model and explain_model(engine, *subject.model, top=3)
+    page = {
+        "run": run,
+        "source": source.title if source.title == run.table else f"a query over {run.table}",
+        "label": run.written.layout.label.column,
+        "result": result,
+        "notes": subject.notes,
+        "explanation": explanation,
+        "drift": drift_of_results(engine, source, subject.model)[0],
+    }
+    if result.sizes:
         engine.activity = "Drawing the report"
-        judged = comparison.judged()
-        telling = page["explanation"].columns if stored else layout.copied  # type: ignore[attr-defined]
-        page |= _curves(engine, judged, layout, evaluation)
-        columns = [column for name in telling if (column := source.find(name))]
-        # Cross-validation's results are its training rows. Of a model that is gone, none are known.
-        trained = stored or (None if run.model else source)
-        page["mistakes"] = find_mistakes(engine, judged, layout, columns, trained)
+        layout = run.written.layout
+        names = explanation.columns if explanation else layout.copied
+        others = (name for name in names if name not in (ROW, layout.actual))
+        page |= _about_labels(engine, subject, result, asked, _columns(source, *others))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(percent=percent, figure=figure, count="{:,.0f}".format)
     template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
+    text = template.render(page, most_drawn=_MOST_DRAWN_CLASSES, many=MANY_CLASSES)
     with replacing(output) as draft:
-        draft.write_text(template.render(page, most_drawn=_MOST_DRAWN_CLASSES), "utf-8")
-    return run.table
+        draft.write_text(text, "utf-8")
 
 
-def _stored_model(engine: Engine, run: Run) -> tuple[Model, Counts] | None:
-    """Nothing, if the model is gone or has changed since, as after cross-validation."""
-    store = ModelStore(engine)
-    same = any((e.name, e.serial) == (run.model, run.model_serial) for e in store.entries())
-    return store.load(str(run.model)) if same else None
-
-
-def _about_model(engine: Engine, source: Source, model: Model, counts: Counts) -> dict[str, Any]:
-    weights = derive_weights(engine, model, counts)
-    complete = all(source.find(feature.column) for feature in model.features)
-    return {
-        "explanation": explain_model(engine, model, weights, top=3),
-        "drift": scan_for_drift(engine, model, weights, source) if complete else None,
+def _about_labels(
+    engine: Engine,
+    subject: Subject,
+    result: Evaluation,
+    asked: Column | None,
+    telling: list[Column],
+) -> dict[str, Any]:
+    """`telling` has the rows' own columns, those that matter most first."""
+    source, comparison, layout = subject.source, subject.comparison, subject.run.written.layout
+    time = subject.model and subject.model[0].training.time
+    dates = [
+        column
+        for column in _columns(source, layout.scored_at, *layout.copied)
+        if column.family.temporal
+    ]
+    times = [] if asked and asked.family.temporal else [*_columns(source, time), *dates]
+    ranks = leads_with_ranking(result)
+    page = {
+        "verdict": verdict(result),
+        "ranks": ranks,
+        "gains": gains(result),
+        "periods": periods(engine, comparison, result, list(dict.fromkeys(times))),
+        "segments": segments(engine, comparison, result, asked, telling),
+        "plots": None,
+        "mistakes": None,
     }
+    if confidence := source.find(layout.confidence):
+        # Cross-validation's results are its training rows. Of a model that is gone, none are known.
+        known = None if subject.run.model else source
+        trained = (subject.model[0], subject.model[1].counts) if subject.model else known
+        missed = result.second_class if ranks else None
+        page |= about_probabilities(engine, comparison, confidence, result)
+        page["mistakes"] = find_mistakes(engine, comparison, confidence, telling, trained, missed)
+    return page
 
 
-def _curves(engine: Engine, judged: Sql, layout: Layout, result: Evaluation) -> dict[str, Any]:
-    """Of the rarer of two classes, of the largest of several, or of being right among many."""
-
-    def steps(chance: str, hit: Sql) -> plots.Steps:
-        query = engine.render("report/curve_steps", judged=judged, chance=Name(chance), hit=hit)
-        return plots.Steps(*engine.arrays(query, 3))
-
-    sizes = {
-        name: m.support for name, m in result.per_class.items() if name in layout.probabilities
-    }
-    names = sorted(filter(sizes.get, sizes), key=lambda name: -sizes[name])
-    names = names[1:] if len(result.labels) == len(names) == 2 else names[: len(plots.COLOURS)]
-    confidence = steps(layout.confidence, Sql("bayesdb_right = 1"))
-    curves = [
-        steps(
-            layout.probabilities[name], engine.sql("bayesdb_actual = {}", result.labels.index(name))
-        )
-        for name in names
-    ] or [confidence]
-    return {
-        "legend": list(zip(names, plots.COLOURS, strict=False)),
-        "plots": {
-            "roc": plots.roc(curves),
-            "precision_recall": plots.precision_recall(curves),
-            "lift": plots.lift(curves),
-            "calibration": plots.calibration(confidence),
-        },
-    }
+def _columns(source: Source, *names: str | None) -> list[Column]:
+    return [column for name in names if name and (column := source.find(name))]

@@ -1,0 +1,18 @@
+{# For each labelled row of one side: what identifies it, its group, whether it is right, its log
+   loss, and its influence on the ROC AUC. #}
+SELECT
+    {{ place }} AS side,
+    {{ row_hash(key) }} AS row_key,
+    CAST({{ unit }} AS {{ text_type() }}) AS unit,
+    bayesdb_right AS is_right,
+    -ln(greatest(coalesce({{ as_double(chance) }}, 0), {{ least_chance }})) AS loss,
+    {{ 0.0 }}
+{% for _, is_member in side.steps %}
+    + CASE WHEN {{ is_member }} = 1 THEN class{{ loop.index0 }}.of_member ELSE class{{ loop.index0 }}.of_other END
+{% endfor %}
+    AS influence
+FROM {{ side.judged }} AS source
+{% for step, _ in side.steps %}
+LEFT JOIN (SELECT step, of_member, of_other FROM {{ side.influences }} WHERE class = {{ loop.index0 }}) AS class{{ loop.index0 }}
+    ON class{{ loop.index0 }}.step = {{ step }}
+{% endfor %}
