@@ -126,7 +126,7 @@ def test_related_tables_are_read_updated_from_and_missed_by_a_copy(db):
     db.classify("train", model="m", keep="id", into="expected")
     assert_same(db.query(db.export("train", keep="id")).to_dicts(), rows_of(db, "expected"))
     assert "{{ ref('stg_shops') }}" in db.export(dbt=["train", "shops=stg_shops"])
-    with pytest.raises(bayesdb.UsageError, match='"orders".*has "shops"'):
+    with pytest.raises(bayesdb.UsageError, match=r'"orders".*has "shops"'):
         db.export(dbt=["train", "orders=stg_orders"])
     copy = db.copy("m", ":memory:")
     assert copy.missing_tables == ["shops"]

@@ -105,7 +105,8 @@ def test_a_damaged_definition_is_refused_and_can_be_dropped(trained, table, old,
 
 
 def test_undecided_rows_count_against_recall():
-    result = Evaluation(48, ["a", "b"], [[19, 0], [0, 10]], [19, 0], {"a": 19, "b": 10}, None, None)
+    cells = {("a", "a"): 19, ("a", ""): 19, ("b", "b"): 10}
+    result = Evaluation(["a", "b"], cells, None, None, {}, {})
     own = result.per_class["a"]
     assert (own.precision, own.recall, own.f1, own.support) == (1, 0.5, 2 / 3, 38)
     assert (result.accuracy, result.balanced_accuracy) == (1, 0.75)
