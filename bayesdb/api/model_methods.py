@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import shlex
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Unpack, overload
 
 from bayesdb.api import catalog
@@ -13,12 +13,22 @@ from bayesdb.api.model_source import StoredModel
 from bayesdb.api.session import Session
 from bayesdb.api.sources import open_source
 from bayesdb.engines.base import is_select
-from bayesdb.errors import UsageError, listed, masked, quoted, refuse_password, worded
+from bayesdb.errors import (
+    BayesDBError,
+    DataError,
+    UsageError,
+    listed,
+    masked,
+    quoted,
+    refuse_password,
+    worded,
+)
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.definition import Model
 from bayesdb.options import Names
 from bayesdb.scoring.options import DecisionOptions
 from bayesdb.store import versions
+from bayesdb.store.entries import ModelEntry
 from bayesdb.store.models import LATEST, ModelStore
 
 if TYPE_CHECKING:
@@ -107,6 +117,8 @@ class ModelMethods(Session):
         _check_kept(kept)
         engine, store = self.engine, ModelStore(self.engine)
         with self._job(writes=True):
+            if sign < 0 and name is not None:
+                _check_live(store.entry(name))
             stored = StoredModel(engine, _meant_model(store) if name is None else name)
             source = open_source(engine, rows, reading, stored)
             with engine.transaction():
@@ -136,16 +148,12 @@ class ModelMethods(Session):
     ) -> Copy:
         """Copies a model `to` a `Database` or whatever `connect` opens, or `as_` another name."""
         from bayesdb.api.copying import fetch, store_copy
-        from bayesdb.api.database import connect
 
         if to is None and as_ is None:
             raise UsageError("Give --to another database, --as another name, or both.")
-        if to == "":  # as from a variable that is not set; `connect` would open the default
-            raise UsageError("--to is empty. Give a DuckDB file or a URL.")
         with self._job():
             ModelStore(self.engine).entry(model)  # before a mistake leaves an empty file behind
-        to = self if to is None else to
-        with nullcontext(to) if isinstance(to, Session) else connect(to) as target, target._job():
+        with _opened(self if to is None else to) as target, target._job():
             with nullcontext() if target is self else self._job():
                 fetched = fetch(self.engine, model, target.engine)
             with target._writing():
@@ -197,6 +205,29 @@ class ModelMethods(Session):
                 return catalog.list_contents(self.engine)
             with self.engine.transaction():
                 return history(self.engine, model)
+
+
+def _opened(target: object) -> AbstractContextManager[Session]:
+    """The database of --to. One that is open already stays so."""
+    from bayesdb.api.database import connect
+
+    if isinstance(target, Session):
+        return nullcontext(target)
+    if target == "":  # as from a variable that is not set; `connect` would open the default
+        raise UsageError("--to is empty. Give a DuckDB file or a URL.")
+    try:
+        return connect(target)
+    except BayesDBError as error:
+        raise type(error)(error.args[0].replace("--db", "--to")) from error.__cause__
+
+
+def _check_live(entry: ModelEntry) -> None:
+    """Forgetting would leave such a version as it is, and put a variant of it into use."""
+    if not entry.live:
+        raise DataError(
+            f"{quoted(entry.full_name)} is not live, and versions never change. To erase what it "
+            f"holds, run `bayesdb drop {shlex.quote(entry.full_name)}`."
+        )
 
 
 def _meant_model(store: ModelStore) -> str:

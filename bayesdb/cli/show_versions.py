@@ -64,9 +64,9 @@ def promotion_lines(promotion: Promotion) -> Iterator[str]:
 
 
 def copy_lines(copy: Copy, place: str | None) -> Iterator[str]:
-    there = f" in {place}" if place else ""
+    there = f" to {place}" if place else ""
     name = f"{copy.model}@{copy.version}"
-    yield from paragraph(f"Copied {copy.source} to {name}{there}. It is live{_way_back(copy)}.")
+    yield from paragraph(f"Copied {copy.source}{there} as {name}. It is live{_way_back(copy)}.")
     for note in copy.notes:
         yield from paragraph(note)
 

@@ -154,6 +154,8 @@ def test_a_model_may_have_a_name_like_a_version(shop):
         ("drop", ["shop"], {"keep_versions": 0}, "1 or more"),
         ("drop", ["shop@1"], {"keep_versions": 1}, "whole model"),
         ("drop", [], {"table": "train", "keep_versions": 1}, "for a model"),
+        ("forget", [YOUNG], {"model": "shop@1"}, "not live"),
+        ("copy", ["shop", "mysql://db/shop"], {}, "Give `to` a DuckDB file"),
         ("copy", ["shop"], {}, "another database"),
         ("copy", ["shop", ""], {}, "empty"),
         ("copy", ["shop"], {"as_": "latest"}, "cannot be called"),
