@@ -9,7 +9,12 @@ from itertools import count
 import bayesdb
 
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["bayesdb.api.database", "bayesdb.engines.duck", __name__])
+_PROCESSES.set_forkserver_preload(  # so that no process spends a second on imports
+    [
+        *("bayesdb.api.database", "bayesdb.engines.duck", "bayesdb.engines.postgres"),
+        *("psycopg", "pyarrow", "sqlalchemy.dialects.postgresql"),
+    ]
+)
 
 
 def killed_before(statement, url, method, *arguments, to=None):

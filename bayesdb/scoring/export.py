@@ -107,13 +107,12 @@ def _planner(
 
     @cache
     def written_out(table: Name | Sql) -> Name:
-        names, rows = _read(engine, table)
-        if names[0] == "term":  # else the keys are numbers
+        columns, rows = _read(engine, table)
+        if columns[0].name == "term":  # else the keys are numbers
             rows = [row for row in rows if row[0] not in idle]
             written.update({row[:2]: digests.shown(*row[:2]) for row in rows})
             rows = [(i, written[i, value], *rest) for i, value, *rest in rows]
-        blank = [(0, "", *[0.0] * (len(names) - 2))]  # for a text that has no words
-        return _written(script, "weights", names, rows or blank)
+        return _written(script, "weights", columns, rows)
 
     terms = {
         i: replace(t, table=t.table and written_out(t.table)) for i, t in weights.terms.items()
@@ -125,15 +124,18 @@ def _planner(
     return _InlinePlanner(script, model, weights, source, digests)
 
 
-def _read(engine: Engine, table: Name | Sql) -> tuple[list[str], list[Row]]:
+def _read(engine: Engine, table: Name | Sql) -> tuple[list[Column], list[Row]]:
     query = engine.sql("SELECT * FROM {} AS weights", table)
-    return [column.name for column in engine.columns(query)], engine.rows(query)
+    return engine.columns(query), engine.rows(query)
 
 
-def _written(script: Script, purpose: str, names: list[str], rows: list[Row]) -> Name:
+def _written(script: Script, purpose: str, columns: list[Column], rows: list[Row]) -> Name:
     """The rows are sorted as they are shown, since another order would give digests away."""
-    given = script.literal_rows(names, sorted(tuple(map(_rounded, row)) for row in rows))
-    return script.summary(purpose, script.sql("SELECT * FROM {} AS {}", given, Sql(purpose)))
+    shown = sorted(tuple(map(_rounded, row)) for row in rows)
+    types = tuple({Family.INTEGER: 0, Family.FLOAT: 0.0}.get(c.family, "") for c in columns)
+    given = script.literal_rows([column.name for column in columns], shown or [types])
+    query = "SELECT * FROM {} AS {}" + " WHERE FALSE" * (not shown)
+    return script.summary(purpose, script.sql(query, given, Sql(purpose)))
 
 
 def _rounded(value: Any) -> Any:

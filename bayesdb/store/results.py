@@ -173,7 +173,7 @@ class ResultStore:
         table: Name,
         layout: Layout,
         queries: Sequence[Sql],
-        model: Model | str | None,
+        model: Model | None,
         append: bool,
         origin: Origin = Origin(),
     ) -> Source:
@@ -182,9 +182,7 @@ class ResultStore:
         engine.activity = f"Writing {table}"
         with engine.transaction():
             entries = prepare_tables(engine)
-            if isinstance(model, Model):
-                model = f"{model.name}@{model.version}"
-            scorer = find_entry(engine, entries, model) if model else None
+            scorer = model and find_entry(engine, entries, f"{model.name}@{model.version}")
             name, serial, version = (
                 (scorer.name, scorer.serial, scorer.version) if scorer else (None, 0, None)
             )

@@ -33,7 +33,9 @@ def assert_same(found, expected):
         assert ours == pytest.approx({name: theirs[name] for name in ours}, abs=1e-9)
 
 
-@pytest.mark.parametrize("options", [{}, {"top": 2}, {"rank": "k2", "budget": "20%"}])
+@pytest.mark.parametrize(
+    "options", [{"reasons": 3, "top": 2}, {"rank": "k2", "budget": "20%", "reasons": 2}]
+)
 def test_it_decides_and_gives_reasons_as_classify_does(trained, options):
     trained.classify("test", model="m", keep="id", **options)
     found, expected = trained.query(trained.export(keep="id", **options)), rows_of(trained)
@@ -47,6 +49,15 @@ def test_it_decides_and_gives_reasons_as_classify_does(trained, options):
             for row, value in zip(ordered, values, strict=True):
                 row[name] = value
     assert_same(found, expected)
+
+
+def test_a_model_with_no_reason_to_give_gives_none(db):
+    put(db, "train", "c label", [(f"v{i // 2}", "AB"[i // 2 % 2]) for i in range(40)])
+    db.train(method="naive", categorical="c")
+    rows = db.query(db.export("train", reasons=1)).to_dicts()
+    assert [(row["predicted"], row["reason_1"]) for row in rows] == [
+        (r["label"], None) for r in rows
+    ]
 
 
 def test_with_keep_it_reads_only_what_it_needs(trained):

@@ -39,9 +39,10 @@ def kill_at_each_statement(watched, *job, **to):
     """Until the job's commit has come first. Returns how many statements came before that."""
     before = contents(watched)
     for statement in count(1):
-        assert killed_before(statement, *job, **to) or contents(watched) != before
+        was_cut_short = killed_before(statement, *job, **to)
         if contents(watched) != before:
             return statement - 1
+        assert was_cut_short, "the job ended, and its commit was lost"
 
 
 def versions(url):
