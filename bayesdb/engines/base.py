@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError
 
-from bayesdb.engines.sql import PREFIX, Column, Name, Row, Sql, TableName, ViewName
+from bayesdb.engines.sql import PREFIX, Column, Name, Row, Source, Sql, TableName, ViewName
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import DatabaseError, UsageError, quoted
 
@@ -105,6 +105,13 @@ class Engine(Writer):
         """The first value of the first row, or None."""
         rows = self.rows(query)
         return rows[0][0] if rows else None
+
+    def size_if_short(self, source: Source) -> int:
+        """Its rows before any join, or 0 if they are more than `Capabilities.short_rows`."""
+        most = self.dialect.capabilities.short_rows
+        query = "SELECT count(*) FROM (SELECT 1 FROM {} AS source LIMIT {}) AS first_rows"
+        size: int = most and self.value(self.sql(query, source.relation, most + 1))
+        return size if size <= most else 0
 
     @contextmanager
     def cursor(self, statement: Sql) -> Iterator[sqlalchemy.CursorResult[Any]]:

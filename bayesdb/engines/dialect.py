@@ -39,6 +39,8 @@ class Capabilities:
     """If set, look-ups are added up this many at a time, behind a fence."""
     grouping_scans: int = 1
     """Over how many scans of one statement to spread GROUPING SETS."""
+    short_rows: int = 0
+    """Up to so many rows, one list of many columns' cells beats a join or a grouping for each."""
     alters_types: bool = True
     """Whether a column's type can be changed in place."""
 
@@ -53,6 +55,8 @@ class Dialect:
         "double_type": "DOUBLE PRECISION",
         "text_type": "VARCHAR",
         "finite": "CASE WHEN abs({0}) < CAST('Infinity' AS DOUBLE PRECISION) THEN {0} END",
+        # A number to sum, which must not end the statement by overflowing if it is beyond {1}.
+        "bounded": "CASE WHEN abs({0}) <= {1} THEN {0} END",
         "try_cast": "TRY_CAST({0} AS {1})",
         "try_double": "TRY_CAST({0} AS DOUBLE)",
         "try_timestamp": "TRY_CAST({0} AS TIMESTAMP)",
@@ -122,6 +126,10 @@ class Dialect:
     def characters(self, *categories: str) -> str:
         """Those of some Unicode categories, for use inside [] of a regular expression."""
         return "".join(rf"\p{{{category}}}" for category in categories)
+
+    def cast(self, macro: str, value: Sql, type_name: str) -> Sql:
+        """The macro `as_text` or `as_double`, for a value of a known type."""
+        return self.macro(macro, value)
 
     def has_zone(self, type_name: str) -> bool:
         """Whether a type holds instants, which the engine shows in the session's time zone."""

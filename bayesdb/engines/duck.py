@@ -66,8 +66,9 @@ class DuckEngine(Engine):
         self.path = path
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
-            # It would add up each row by itself before a join to the rows' folds or sums.
-            "disabled_optimizers": "partial_aggregate_pushdown",
+            # The first would add up each row by itself before a join to the rows' folds or sums.
+            # The second takes longer to search a model's rules than they take to run.
+            "disabled_optimizers": "partial_aggregate_pushdown,common_subexpressions",
             "max_vacuum_tasks": 0,  # else closing rewrites a new table to merge its row groups
             "write_buffer_row_group_count": 1,  # compress new rows while they are in the cache
             "python_enable_replacements": False,  # else a table name can mean a local variable

@@ -11,7 +11,7 @@ _JSON_TYPES: dict[type, str] = {str: "VARCHAR", int: "INTEGER", float: "DOUBLE",
 
 
 class DuckDialect(Dialect):
-    capabilities = Capabilities(writes_in_batches=True)
+    capabilities = Capabilities(writes_in_batches=True, short_rows=30_000)
     macros: ClassVar[Mapping[str, str]] = {
         **Dialect.macros,
         "uncollated": '({0} COLLATE "C")',
@@ -21,6 +21,7 @@ class DuckDialect(Dialect):
             r"{0}, ' +([-+])', '\1') AS TIMESTAMPTZ) AT TIME ZONE 'UTC' "
             "WHEN {0} NOT ILIKE '%inf%' THEN TRY_CAST({0} AS TIMESTAMP) END"
         ),
+        "bounded": "{0}",  # an overflow gives infinity or NaN
         "microseconds": "CAST(epoch_us({0}) AS DOUBLE)",
         "finite": "CASE WHEN isfinite({0}) THEN {0} END",
         "ascii_words_or": (
@@ -37,6 +38,11 @@ class DuckDialect(Dialect):
         "has_match": "regexp_matches({0}, {1})",
         "compose": "nfc_normalize({0})",
     }
+
+    def cast(self, macro: str, value: Sql, type_name: str) -> Sql:
+        """A cast that changes nothing still takes time to parse, which shows in wide tables."""
+        is_idle = (macro, type_name) in (("as_text", "VARCHAR"), ("as_double", "DOUBLE"))
+        return value if is_idle else self.macro(macro, value)
 
     def string(self, text: str) -> str:
         pieces = [Dialect.string(self, piece) for piece in text.split("\0")]

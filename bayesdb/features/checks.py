@@ -1,8 +1,9 @@
 """Checking that a column holds the numbers or dates that a model takes it for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, islice
+from typing import Any
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Family, Source, Sql
@@ -11,6 +12,7 @@ from bayesdb.features.columns import NO_ANSWER, Kind, is_missing_marker, read_co
 from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import Spread
 from bayesdb.features.parsing import fits_both, fits_only_rival
+from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
 from bayesdb.files.rules import ParseRule
 
 ROWS_TO_TELL = 100
@@ -37,28 +39,46 @@ def check_values(
     typed = {f.column: replace(f, transform=None) for f in own}
     with_words = {f.column for f in features if f.transform == "word"}
     rules = {f.column: replace(f.rule, type=f.kind) for f in typed.values()}
-    checked = {}
-    for chunk in chunks(list(typed.values()), 100):
-        checks = [_check(engine, source, f, f.column in with_words, allow_words) for f in chunk]
-        query = engine.render(
-            "features/check_values", source=source, checks=checks, largest=LARGEST_NUMBER
-        )
-        figures = iter(engine.rows(query)[0])
-        for feature, check in zip(chunk, checks, strict=True):
-            count, texts = next(figures), list(islice(figures, len(check.conditions)))
-            (bad, word), numbers = (
-                [*texts, None, None][:2],
-                list(islice(figures, 4 * check.has_spread)),
-            )
-            if too_large := [end for end in numbers[:2] if count and abs(end) > LARGEST_NUMBER]:
-                bad = repr(too_large[0])
-            if bad is not None:
-                raise DataError(_bad_value(source, feature, bad))
-            spread = Spread.of(count, *numbers) if count and numbers else None
-            spread = spread and replace(spread, of_dates=feature.kind == Kind.DATE)
-            checked[feature.column] = Checked(count, spread, word)
+    checks = {
+        f: _check(engine, source, f, f.column in with_words, allow_words) for f in typed.values()
+    }
+    checked, found = {}, dict(_figures(engine, source, checks))
+    for feature, check in checks.items():
+        count, *figures = found[feature]
+        texts, numbers = figures[: len(check.conditions)], figures[len(check.conditions) :]
+        bad, word = [*texts, None, None][:2]
+        if too_large := [end for end in numbers[:2] if count and abs(end) > LARGEST_NUMBER]:
+            bad = repr(too_large[0])
+        if bad is not None:
+            raise DataError(_bad_value(source, feature, bad))
+        spread = Spread.of(count, *numbers) if count and numbers else None
+        spread = spread and replace(spread, of_dates=feature.kind == Kind.DATE)
+        checked[feature.column] = Checked(count, spread, word)
     check_conventions(engine, source, rules)
     return checked
+
+
+def _figures(
+    engine: Engine, source: Source, checks: Mapping[Feature, "_Check"]
+) -> Iterator[tuple[Feature, Sequence[Any]]]:
+    """Each feature's part of the row of sql/features/check_values.sql."""
+    plain = [f for f, check in checks.items() if check.has_spread and not check.conditions]
+    if not (plain and lists_numbers(engine.dialect, engine.size_if_short(source), len(plain))):
+        plain = []
+    for chunk in chunks(plain, LISTED_AT_ONCE):
+        cells = listed_cells(engine, {j: checks[f].value for j, f in enumerate(chunk)}, source, {})
+        query = engine.render("features/check_listed", cells=cells, largest=LARGEST_NUMBER)
+        found = {j: figures for j, *figures in engine.rows(query)}
+        yield from ((feature, found.get(j, [0])) for j, feature in enumerate(chunk))
+    listed = set(plain)
+    for chunk in chunks([feature for feature in checks if feature not in listed], 100):
+        own = [checks[feature] for feature in chunk]
+        query = engine.render(
+            "features/check_values", source=source, checks=own, largest=LARGEST_NUMBER
+        )
+        row = iter(engine.rows(query)[0])
+        for feature, check in zip(chunk, own, strict=True):
+            yield feature, list(islice(row, 1 + len(check.conditions) + 4 * check.has_spread))
 
 
 def check_conventions(engine: Engine, source: Source, rules: Mapping[str, ParseRule]) -> None:
@@ -92,7 +112,7 @@ class _Check:
     """What sql/features/check_values.sql needs of a column."""
 
     value: Sql
-    text: Sql
+    text: Sql | None
     has_spread: bool = False
     conditions: Sequence[Sql] = ()
     """That its text is unusable, if it can be; then that it is a word, if one may pass."""
@@ -102,21 +122,21 @@ def _check(
     engine: Engine, source: Source, feature: Feature, has_words: bool, allow_words: bool
 ) -> _Check:
     family, kind = feature.find(source).family, feature.kind
-    value, text = feature.read(engine, source), feature.written(engine, source)
+    value = feature.read(engine, source)
+    is_typed = {Kind.NUMBER: family.numeric, Kind.DATE: family.temporal}.get(kind)
+    has_spread = kind in (Kind.NUMBER, Kind.DATE)
+    if kind.is_measured and (is_typed or has_words):
+        return _Check(value, None, has_spread)
+    text = feature.written(engine, source)
     if not kind.is_measured:
         return _Check(engine.sql("nullif({}, '')", text), text)
-    conditions = []
-    is_typed = {Kind.NUMBER: family.numeric, Kind.DATE: family.temporal}.get(kind)
-    if not (is_typed or has_words):
-        endless = ("infinity", "-infinity") if kind == Kind.DATE else ()
-        fault = engine.sql(
-            "{} IS NULL AND NOT {}", value, is_missing_marker(engine, text, *endless)
-        )
-        conditions = [fault]
-        if allow_words and family == Family.TEXT:
-            no_answer = says(engine, text, NO_ANSWER)
-            conditions = [engine.sql(f"{{}} AND {no}{{}}", fault, no_answer) for no in ("NOT ", "")]
-    return _Check(value, text, kind in (Kind.NUMBER, Kind.DATE), conditions)
+    endless = ("infinity", "-infinity") if kind == Kind.DATE else ()
+    fault = engine.sql("{} IS NULL AND NOT {}", value, is_missing_marker(engine, text, *endless))
+    conditions = [fault]
+    if allow_words and family == Family.TEXT:
+        no_answer = says(engine, text, NO_ANSWER)
+        conditions = [engine.sql(f"{{}} AND {no}{{}}", fault, no_answer) for no in ("NOT ", "")]
+    return _Check(value, text, has_spread, conditions)
 
 
 def _bad_value(source: Source, feature: Feature, value: str) -> str:

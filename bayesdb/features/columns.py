@@ -49,7 +49,10 @@ def read_column(engine: Writer, column: Column, kind: Kind, rule: ParseRule | No
     value = _cast(engine, column, kind, is_time)
     if rule is None:
         return value
-    text, is_text = _cast(engine, column, Kind.TEXT, is_time), column.family == Family.TEXT
+    is_text = column.family == Family.TEXT
+    if not (is_text or rule.missing):
+        return value
+    text = _cast(engine, column, Kind.TEXT, is_time)
     # Exported SQL may not know a column's type, and stays short if training needed only a cast.
     if is_text and kind != Kind.TEXT and (column.type or not rule.is_plain):
         parsed = _parsed(engine, text, kind, rule)
@@ -81,7 +84,7 @@ def _cast(engine: Writer, column: Column, kind: Kind, is_time: bool) -> Sql:
     value = engine.sql("source.{}", Name(column.name))
     if column.family.temporal:
         value = engine.macro("finite_time", value)
-    text = engine.macro("uncollated", engine.macro("as_text", value))
+    text = engine.macro("uncollated", engine.dialect.cast("as_text", value, column.type))
     if is_time and not column.type:
         text = engine.macro("time_text", value, text)
     if is_zoned(engine, column):  # else its text would follow the connection's zone
@@ -91,7 +94,7 @@ def _cast(engine: Writer, column: Column, kind: Kind, is_time: bool) -> Sql:
         case Kind.NUMBER, Family.INTEGER:
             return engine.macro("as_double", value)
         case Kind.NUMBER, Family.FLOAT:
-            return engine.macro("finite", engine.macro("as_double", value))
+            return engine.macro("finite", engine.dialect.cast("as_double", value, column.type))
         case Kind.NUMBER, _:
             return engine.macro("finite", engine.macro("try_double", text))
         case Kind.DATE, Family.DATE | Family.TIMESTAMP:

@@ -6,16 +6,20 @@ the cost.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, fields
+from functools import partial
 from itertools import groupby
 from math import ceil
 
 from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.dialect import Dialect
 from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.errors import quoted
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.features.parsing import SPACES
 
+LISTED_AT_ONCE = 200  # columns in a list of cells; a longer one leaves the cache
+_FEW_NUMBERS = 8  # their sums are planned as soon as the rows are counted
 _COLUMNS_AT_ONCE = 30  # PostgreSQL tells at most 31 apart in GROUPING SETS
 _ODD = "[^ -~]|[.:]|^[ 0]|^-0| $|^([Tt][Rr][Uu]|[Ff][Aa][Ll][Ss])[Ee]$"
 """A value that may need tidying. Most do not, and seeing so is quicker than tidying."""
@@ -32,6 +36,18 @@ _NARROW = "".join(map(chr, range(0x21, 0x7F))) + "    "
 _FLAGS = [field.name for field in fields(Matching)]
 
 
+def listed_cells(
+    writer: Writer, cells: Mapping[int, Sql], source: Source, carried: Mapping[str, Sql]
+) -> Sql:
+    """The relation of sql/features/listed_cells.sql, from values by term. Only for short tables."""
+    return writer.subquery("features/listed_cells", source=source, cells=cells, carried=carried)
+
+
+def lists_numbers(dialect: Dialect, rows: int, columns: int) -> bool:
+    """Whether to read columns of numbers as one list. They plan faster than categories do."""
+    return columns > _FEW_NUMBERS and 0 < rows <= dialect.capabilities.short_rows / 4
+
+
 def count_values(
     engine: Writer,
     source: Source,
@@ -40,6 +56,14 @@ def count_values(
     weight: Sql | None = None,
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
+    if values and isinstance(engine, Engine) and engine.size_if_short(source):
+        carried = {**(by or {}), **({"weight": weight} if weight else {})}
+        texts = [(i, engine.macro("as_text", value)) for i, value in values.items()]
+        count = partial(engine.render, "features/count_listed", by=by or {}, weighted=weight)
+        lists = (
+            listed_cells(engine, dict(t), source, carried) for t in chunks(texts, LISTED_AT_ONCE)
+        )
+        return engine.summary("values", *(count(cells=cells) for cells in lists))
     spelling, groups = engine.dialect, [(Name(name), value) for name, value in (by or {}).items()]
 
     def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:

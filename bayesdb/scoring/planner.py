@@ -22,11 +22,13 @@ from bayesdb.terms.base import Weights, by_kind
 from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression, Stage, looked_up
 
 MOST_JOINS = 40  # in one query; planning more takes longer than running them
+_MOST_JOINED_BACK = 6  # tables of sums; each join passes on all the columns that results copy
 _MOST_INPUTS = 100  # of the formulas in one query, for the same reason
 _MANY_SCORES = 1_000_000  # rows times classes: from here on, a longer plan repays its cost
 _ROWS_PER_COMBINATION = 200  # a shared look-up must be far smaller than the rows that it serves
 _MOST_COMBINATIONS = 3_000  # and stay in the processor's cache,
 _MOST_COMBINED_WEIGHTS = 200_000  # also with many classes
+_BATCH_WIDTH = 20  # weight columns; with more, a batch has fewer rows
 
 LINE = Name("bayesdb_sum_line")
 
@@ -97,6 +99,7 @@ class Planner:
             profile.distinct,
             min(*most, _MOST_COMBINATIONS) if is_large else 0,
             is_large and sum(term.has_one_key for term in self.terms.values()) <= MOST_JOINS,
+            profile.rows,
         )
         expressions, self._key_sums = self.parts()
         self._direct, self._ahead = _split(expressions)
@@ -127,6 +130,7 @@ class Planner:
             ahead.append(self._by_line(source, partial(self._sum_keys, keys, line)))
             if keys.words_of:  # the words come first; stems stand in if those weigh nothing
                 words.setdefault(keys.words_of, ahead[-1])
+        ahead = [self._added(ahead)] if len(ahead) > _MOST_JOINED_BACK else ahead
         prior = ScoreExpression({}, constants={f"w{k}": c for k, c in weights.constants.items()})
         return Plan(self, source, [prior, *self._direct], ahead, words)
 
@@ -150,6 +154,7 @@ class Planner:
     def cuts(self) -> list[Callable[[object, object], Sql]]:
         """Each narrows a table, by one of its columns, to a run of lines. Few rows need none."""
         rows, size = self.profile.rows, self.capabilities.batch_rows
+        size = size and size * _BATCH_WIDTH // max(len(self.weights.columns), _BATCH_WIDTH)
         if not size or rows <= size:
             return []
         query = "(SELECT * FROM {2} WHERE {3} > {0} AND {3} <= {1})"
@@ -174,9 +179,20 @@ class Planner:
         runs = [replace(source, relation=cut(source, source.line)) for cut in self.cuts()]
         return self.script.scratch("sums", *map(sums, runs or [source]))
 
+    def _added(self, tables: Sequence[Name]) -> Name:
+        columns = [Name(f"bayesdb_{column}") for column in self.weights.columns]
+        runs = [[cut(table, LINE) for table in tables] for cut in self.cuts()]
+        add = partial(self.script.render, "scoring/add_sums", columns=columns)
+        return self.script.scratch(
+            "sums", *([add(tables=run) for run in runs] or [add(tables=tables)])
+        )
+
     def _sum_keys(self, keys: KeySum, line: Sql, source: Source) -> Sql:
+        if keys.shortcut:
+            return keys.shortcut(source, line)
         return self.script.render(
             "scoring/sum_keys",
+            by_term=keys.by_term,
             keys=keys.keys(source, {"line": line}),
             weights=keys.table,
             columns=self.weights.columns,
@@ -190,7 +206,7 @@ def _split(
     """The expressions that one query can hold, and groups of the others."""
     look_ups = [e for e in expressions if e.joins]
     formulas = [e for e in expressions if not e.joins]
-    ahead = chunks(look_ups, MOST_JOINS) if len(look_ups) > MOST_JOINS else []
+    ahead = chunks(look_ups, MOST_JOINS // 2) if len(look_ups) > MOST_JOINS else []
     direct = [] if ahead else look_ups
     if sum(len(e.stages[0].values) for e in formulas if e.stages) > _MOST_INPUTS:
         return direct, [*ahead, *chunks(formulas, 1)]

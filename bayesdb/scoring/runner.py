@@ -6,12 +6,12 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
 from bayesdb.features.classes import MOST_CLASSES, check_class_count, label_text, match_classes
 from bayesdb.model.definition import Model
-from bayesdb.scoring.decisions import Rule
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.numbering import numbered
 from bayesdb.scoring.planner import Plan, Planner
 from bayesdb.scoring.profile import Profile
 from bayesdb.scoring.result_rows import result_query
+from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.script import Script
 from bayesdb.terms.base import Weights
 

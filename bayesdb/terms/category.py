@@ -5,23 +5,32 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from bayesdb.engines.base import Engine
+from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature, Matching
-from bayesdb.features.values import count_values, matching_rows, merge_notes, merge_spellings
+from bayesdb.features.values import (
+    LISTED_AT_ONCE,
+    count_values,
+    listed_cells,
+    matching_rows,
+    merge_notes,
+    merge_spellings,
+)
 from bayesdb.terms.base import Estimate, Form, TermOptions, TermWeights
 from bayesdb.terms.counts import Counts
-from bayesdb.terms.expressions import ScoredRows, ScoreExpression, looked_up
-from bayesdb.terms.keyed import KeyedTerm, weight_table
+from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression, looked_up
+from bayesdb.terms.keyed import KeyedTerm, weights_query
 from bayesdb.terms.tally import CLASS, Tally
 
 if TYPE_CHECKING:
     from bayesdb.terms.sample import Array, Sample
 
+_FEW_JOINS = 8  # more take longer to plan than a list of all cells takes to add up
 _UNUSED = (Estimate(Form.LOG_RATIO, 1.0, weight=0.0),)
 
 
@@ -90,21 +99,26 @@ class CategoryTerm(KeyedTerm):
         return replace(self, estimates=(Estimate(Form.LOG_RATIO, smoothing.alpha),)), [evidence]
 
     @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> list[str]:
-        return [f"{len(terms)} of the categories"]
-
-    @classmethod
     def weigh(
         cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, classes: Sequence[int]
     ) -> dict[int, TermWeights]:
         """Those that weigh nothing are in the table too, which also lists the known values."""
         listed = {i: replace(t, estimates=t.estimates or _UNUSED) for i, t in terms.items()}
-        return dict.fromkeys(terms, TermWeights(weight_table(engine, counts, classes, listed)))
+        table = engine.summary("weights", weights_query(engine, counts, classes, listed))
+        return dict.fromkeys(terms, TermWeights(table))
 
     @classmethod
-    def score(cls, terms: Mapping[int, Self], rows: ScoredRows) -> Iterator[ScoreExpression]:
+    def score(
+        cls, terms: Mapping[int, Self], rows: ScoredRows
+    ) -> Iterator[ScoreExpression | KeySum]:
         """A look-up among the matched values. Small categories share one of all combinations."""
         writer, columns = rows.writer, rows.weights.columns
+        is_short = 0 < rows.size <= writer.dialect.capabilities.short_rows
+        if is_short and len(terms) > _FEW_JOINS and rows.matched and not rows.apart:
+            for chunk in chunks(list(terms), LISTED_AT_ONCE):
+                cells = {i: _text_key(terms[i].feature, rows) for i in chunk}
+                yield KeySum(partial(listed_cells, writer, cells), rows.matched, by_term=True)
+            return
         sizes = {i: rows.distinct.get(term.feature, math.inf) for i, term in terms.items()}
         for group in _small_groups(sizes, 0 if rows.apart else rows.most_combinations):
             keys = {i: _key(terms[i].feature, rows) for i in group}
@@ -135,11 +149,14 @@ class CategoryTerm(KeyedTerm):
 
 def _key(feature: Feature, rows: ScoredRows) -> tuple[Sql, Sql | None]:
     """A row's key, and its type unless that is text. Casting a few values beats casting cells."""
-    writer = rows.writer
-    value = feature.read(writer, rows.source)
     if feature not in rows.complete:
-        return writer.sql("coalesce({}, '')", writer.macro("as_text", value)), None
-    return value, feature.own_type(writer, rows.source)
+        return _text_key(feature, rows), None
+    return feature.read(rows.writer, rows.source), feature.own_type(rows.writer, rows.source)
+
+
+def _text_key(feature: Feature, rows: ScoredRows) -> Sql:
+    text = rows.writer.macro("as_text", feature.read(rows.writer, rows.source))
+    return text if feature in rows.complete else rows.writer.sql("coalesce({}, '')", text)
 
 
 def _small_groups(sizes: Mapping[int, float], most: float) -> list[list[int]]:

@@ -1,20 +1,22 @@
 """A number's bins, or a conjunction of several features: a row's key is its cell in a table."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from bayesdb.engines.base import Engine, chunks
-from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.sql import Name, Row, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.feature import Feature
-from bayesdb.terms.axes import AxesTerm, AxisCodes
+from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
+from bayesdb.terms.axes import AxesTerm, Axis, AxisCodes
 from bayesdb.terms.base import (
     Drift,
     Estimate,
@@ -36,6 +38,7 @@ from bayesdb.terms.log_ratios import CellCounts, Smoothing
 from bayesdb.terms.sample import Array, Sample, count_arrays, mean_deviation
 from bayesdb.terms.tally import Tally
 
+_FEW_BINNED = 10  # numbers; the cuts of more plan faster as a table than as expressions
 _AT_ONCE = 120  # terms in one statement; a wider one plans slowly
 
 
@@ -63,7 +66,8 @@ class CellTerm(AxesTerm):
     @classmethod
     def count(cls, terms: Mapping[int, Self], tally: Tally) -> None:
         rows, engine = tally.rows, tally.rows.engine
-        lists = _key_lists(engine, rows.source, terms, tally.categories, tally.spellings)
+        is_short = lists_numbers(engine.dialect, rows.size, len(terms))
+        lists = _key_lists(engine, rows.source, terms, tally.categories, tally.spellings, is_short)
         count = partial(engine.render, "terms/cells/count", weighted=rows.weight, most=MOST_KEYS)
         tally.put(*(count(keys=keys(rows.source, rows.carried)) for keys in lists))
 
@@ -83,14 +87,6 @@ class CellTerm(AxesTerm):
         cells = CellCounts(self.axes, counts.reshape(shape), codes, own)
         smoothing, evidence = cells.best_smoothing(sample, before)
         return replace(self, smoothings=(*before, smoothing)), [evidence]
-
-    @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> Iterator[str]:
-        several = [(-t.estimates[0].weight, t.name) for t in terms.values() if t.axes[1:]]
-        if single := len(terms) - len(several):
-            yield f"{single} of the numbers in ranges"
-        if several:
-            yield f"{len(several)} combinations, such as {min(several)[1]}"
 
     @classmethod
     def weigh(
@@ -124,8 +120,9 @@ class CellTerm(AxesTerm):
         writer, table = rows.writer, rows.weights.terms[min(terms)].table
         assert table
         if rows.apart or not rows.joins_each:
-            for keys in _key_lists(writer, rows.source, terms, rows.categories, rows.matched):
-                yield KeySum(keys, table)
+            is_short = lists_numbers(writer.dialect, rows.size, len(terms))
+            lists = _key_lists(writer, rows.source, terms, rows.categories, rows.matched, is_short)
+            yield from (KeySum(keys, table) for keys in lists)
             return
         axes = [axis for term in terms.values() for axis in term.axes]
         codes = AxisCodes(writer, rows.source, axes, rows.categories, rows.matched)
@@ -222,10 +219,37 @@ def _key_lists(
     terms: Mapping[int, CellTerm],
     categories: Mapping[Feature, int],
     spellings: Name | None,
+    is_short: bool = False,
 ) -> Iterator[Callable[[Source, Mapping[str, Sql]], Sql]]:
     """For each chunk of terms, what lists a row's keys in them, as a `KeySum` wants it."""
-    for chunk in chunks(list(terms), _AT_ONCE):
+    singles = {i: t.axes[0] for i, t in terms.items() if not t.axes[1:] and t.axes[0].is_ordered}
+    singles = singles if is_short and len(singles) > _FEW_BINNED else {}
+    for chunk in chunks(list(singles), LISTED_AT_ONCE):
+        yield partial(_listed_bins, writer, {i: singles[i] for i in chunk}, source)
+    for chunk in chunks([i for i in terms if i not in singles], _AT_ONCE):
         axes = [axis for i in chunk for axis in terms[i].axes]
         codes = AxisCodes(writer, source, axes, categories, spellings)
         stages = merged(map(codes.stages, codes.names))
         yield partial(listed_keys, writer, stages, [terms[i].key(writer, i, codes) for i in chunk])
+
+
+def _listed_bins(
+    writer: Writer,
+    axes: Mapping[int, Axis],
+    typed: Source,
+    source: Source,
+    carried: Mapping[str, Sql],
+) -> Sql:
+    """The keys of some terms that each have one number. `typed` has the columns of `source`."""
+    bins: list[Row] = []
+    for i, axis in axes.items():
+        edges = pairwise([-sys.float_info.max, *map(float, axis.cuts), sys.float_info.max])
+        bounds = enumerate([*edges, *[(None, None)] * axis.spare], i * MOST_KEYS)
+        bins += [(i, *own, key) for key, own in bounds]
+    numbers = {i: axis.feature.read(writer, typed) for i, axis in axes.items()}
+    return writer.subquery(
+        "terms/cells/listed_bins",
+        cells=listed_cells(writer, numbers, source, carried),
+        bins=writer.literal_rows(["term", "low", "high", "cell_key"], bins),
+        carried=carried,
+    )

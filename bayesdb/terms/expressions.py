@@ -29,6 +29,8 @@ class ScoredRows:
     """Categories may share a look-up table of up to so many rows."""
     joins_each: bool = False
     """Whether a term with one key gets a join, which is slow to plan and fast to run."""
+    size: int = 0
+    """How many rows there are, or 0 if they will be there only when the query runs."""
     apart: bool = False
     """Whether no two terms may share an expression, since each one's part is wanted."""
 
@@ -68,13 +70,17 @@ class KeySum:
 
     keys: Callable[[Source, Mapping[str, Sql]], Sql]
     """Gives a relation with a row for each key of each row: some carried values, and `value`."""
-    table: Name
+    table: Name | Sql
     term: int | None = None
     """None if the keys are the numbered ones of several terms."""
     scaled: bool = False
     """Whether a row's sum is divided by the square root of its number of keys."""
     words_of: Feature | None = None
     """The text whose words these keys are, so that unknown keys are its unseen words."""
+    by_term: bool = False
+    """Whether keys and table also have a `term`, on which they must agree."""
+    shortcut: Callable[[Source, Sql], Sql] | None = None
+    """From a source and its line, a quicker query for the rows of sql/scoring/sum_keys.sql."""
 
 
 def looked_up(

@@ -8,10 +8,11 @@ from typing import ClassVar, Self
 
 from bayesdb.constants import DEEPEST, IMPORTANCE_DRAWS
 from bayesdb.engines.base import Engine, chunks
-from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.sql import Name, Row, Source, Sql
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import VARIANCE_FLOOR, Moments
+from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
 from bayesdb.terms.base import (
     Drift,
     Estimate,
@@ -24,7 +25,7 @@ from bayesdb.terms.base import (
 )
 from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import ScoredRows, ScoreExpression, Stage
-from bayesdb.terms.tally import Tally
+from bayesdb.terms.tally import CountedRows, Tally
 
 _AT_ONCE = 100  # numbers in one statement; a wider one plans slowly
 _MOST_CANCELLED = 1e3  # a narrow Gaussian far from the centre would lose too many digits
@@ -64,20 +65,12 @@ class GaussianTerm(Term):
     @classmethod
     def count(cls, terms: Mapping[int, Self], tally: Tally) -> None:
         rows, engine = tally.rows, tally.rows.engine
-        for chunk in chunks(list(terms), _AT_ONCE):
-            query = engine.render(
-                "terms/gaussian/count",
-                source=rows.source,
-                values=[(i, terms[i].feature.read(engine, rows.source)) for i in chunk],
-                fold=rows.fold,
-                weight=rows.weight,
-            )
-            tally.moments |= {i: [{} for _ in range(rows.class_count)] for i in chunk}
-            for fold, k, size, *figures in sorted(engine.rows(query), key=lambda row: row[0]):
-                tally.class_sizes[fold][k] = float(size)
-                for i, (count, mean, squares) in zip(chunk, chunks(figures, 3), strict=True):
-                    if count:
-                        tally.moments[i][k][fold] = Moments(float(count), mean, squares)
+        values = [(i, term.feature.read(engine, rows.source)) for i, term in terms.items()]
+        tally.moments |= {i: [{} for _ in range(rows.class_count)] for i in terms}
+        for fold, k, i, size, count, mean, squares in sorted(_moments(rows, values)):
+            tally.class_sizes[fold][k] = float(size)
+            if count:
+                tally.moments[i][k][fold] = Moments(float(count), mean, squares)
 
     @classmethod
     def weigh(
@@ -143,6 +136,22 @@ class GaussianTerm(Term):
                     new, old = (_mean_text(terms[i].feature, m) for m in (mean, before.mean))
                     text = f"Its mean is {new}, against {old}."
                     yield Drift(terms[i].name, math.erf(gap / math.sqrt(8)), text)
+
+
+def _moments(rows: CountedRows, values: Sequence[tuple[int, Sql]]) -> Iterator[Row]:
+    """The rows of sql/terms/gaussian/count_listed.sql, for the values of some terms."""
+    engine = rows.engine
+    if not rows.weight and lists_numbers(engine.dialect, rows.size, len(values)):
+        for chunk in chunks(values, LISTED_AT_ONCE):
+            cells = listed_cells(engine, dict(chunk), rows.source, rows.carried)
+            yield from engine.rows(engine.render("terms/gaussian/count_listed", cells=cells))
+        return
+    for chunk in chunks(values, _AT_ONCE):
+        given = {"source": rows.source, "fold": rows.fold, "weight": rows.weight}
+        query = engine.render("terms/gaussian/count", values=chunk, **given)
+        for fold, k, size, *figures in engine.rows(query):
+            for (i, _), own in zip(chunk, chunks(figures, 3), strict=True):
+                yield fold, k, i, size, *own
 
 
 def _mean_text(feature: Feature, mean: float) -> str:

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Name, Row, Source, Sql
+from bayesdb.engines.sql import Row, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.feature import Feature
 from bayesdb.terms.base import Form, Term, TermWeights, TopValue, Weights
 from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import KeySum, ScoredRows
+from bayesdb.terms.sparse import MOST_DENSE_CLASSES, SparseWeights, has_base
 from bayesdb.terms.tally import NO_FOLDS, Tally
 
 if TYPE_CHECKING:
     from bayesdb.terms.sample import Array, Sample
+    from bayesdb.terms.sample_keys import SampleKeys
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,13 +99,18 @@ class KeyListTerm(KeyedTerm):
 
     @classmethod
     def fetch(cls, terms: Mapping[int, Self], tally: Tally, drawn: Source) -> list[Any]:
+        engine = tally.rows.engine
+        return [t.listed(tally, drawn).counted(engine, tally.counts(), i) for i, t in terms.items()]
+
+    def listed(self, tally: Tally, drawn: Source) -> SampleKeys:
+        """The keys of the sample's rows, without counts."""
         from bayesdb.terms.sample_keys import SampleKeys
 
-        engine, draw = tally.rows.engine, {"draw": Sql("source.bayesdb_draw")}
-        return [
-            SampleKeys.fetch(engine, tally.counts(), i, term.keys(engine, drawn, draw))
-            for i, term in terms.items()
-        ]
+        engine = tally.rows.engine
+        keys = self.keys(engine, drawn, {"draw": Sql("source.bayesdb_draw")})
+        if keys not in tally.listed:
+            tally.listed[keys] = SampleKeys.listed(engine, keys, tally.rows.class_count)
+        return tally.listed[keys]
 
     def held_out(self, sample: Sample, counts: Any = None) -> tuple[Self, list[Array]]:
         estimates = tuple(replace(e, alpha=e.alpha * sample.rows.unit) for e in self.estimates)
@@ -113,36 +120,46 @@ class KeyListTerm(KeyedTerm):
     def weigh(
         cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, classes: Sequence[int]
     ) -> dict[int, TermWeights]:
-        weights = {}
-        for i, term in terms.items():
-            if term.estimates:
-                table, absent = weight_table(engine, counts, classes, {i: term}), {}
-                if term.estimates[0].form == Form.BERNOULLI:
-                    query = engine.render("terms/keyed/absent", classes=classes, weights=table)
-                    absent = dict(zip(classes, engine.rows(query)[0], strict=True))
-                weights[i] = TermWeights(table, constants=absent)
-        return weights
+        used = {i: term for i, term in terms.items() if term.estimates}
+        return {i: term._weights(i, engine, counts, classes) for i, term in used.items()}
+
+    def _weights(
+        self, i: int, engine: Engine, counts: Counts, classes: Sequence[int]
+    ) -> TermWeights:
+        query = weights_query(engine, counts, classes, {i: self})
+        if len(classes) > MOST_DENSE_CLASSES and has_base(self.estimates):
+            # The full table is worked out only where a command asks for each key's weights.
+            sparse = SparseWeights.of(engine, counts, classes, i, self.estimates)
+            return TermWeights(engine.sql("({})", query), sparse, sparse.absent)
+        table, absent = engine.summary("weights", query), {}
+        if self.estimates[0].form == Form.BERNOULLI:
+            query = engine.render("terms/keyed/absent", classes=classes, weights=table)
+            absent = dict(zip(classes, engine.rows(query)[0], strict=True))
+        return TermWeights(table, constants=absent)
 
     @classmethod
-    def score(cls, terms: Mapping[int, Self], rows: ScoredRows) -> Iterable[KeySum]:
-        return [
-            KeySum(partial(term.keys, rows.writer), table, i, term.scaled, term.words_of)
-            for i, term in terms.items()
-            if (table := rows.weights.terms[i].table)
-        ]
+    def score(cls, terms: Mapping[int, Self], rows: ScoredRows) -> Iterator[KeySum]:
+        for i, term in terms.items():
+            if (weights := rows.weights.terms[i]).table:
+                keys = partial(term.keys, rows.writer)
+                listed = KeySum(keys, weights.table, i, term.scaled, term.words_of)
+                if weights.parameters and rows.size and not rows.weights.counts_zeros:
+                    sums = partial(weights.parameters.sums, rows.writer, keys, term.scaled)
+                    listed = replace(listed, shortcut=sums)
+                yield listed
 
 
-def weight_table(
+def weights_query(
     engine: Engine, counts: Counts, classes: Sequence[int], terms: Mapping[int, Term]
-) -> Name:
-    """The table of sql/terms/keyed/weights.sql, for terms whose estimates have the same forms."""
+) -> Sql:
+    """That of sql/terms/keyed/weights.sql, for terms whose estimates have the same forms."""
     forms = [estimate.form for estimate in next(iter(terms.values())).estimates]
     names = [f"{setting}{i}" for i in range(len(forms)) for setting in ("alpha", "m", "weight")]
     settings = [
         (i, *(setting for e in term.estimates for setting in (e.alpha, e.m, e.weight)))
         for i, term in terms.items()
     ]
-    query = engine.render(
+    return engine.render(
         "terms/keyed/weights",
         counts=counts.values,
         terms=list(terms),
@@ -151,7 +168,6 @@ def weight_table(
         forms=forms,
         settings=engine.literal_rows(["term", *names], settings),
     )
-    return engine.summary("weights", query)
 
 
 def mean_deviations(terms: Sequence[int], engine: Engine, weights: Weights) -> Iterator[Row]:

@@ -57,9 +57,5 @@ class TagTerm(KeyListTerm):
             pooled=self.feature.tags,
         )
 
-    @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> list[str]:
-        return [f"the tags of {', '.join(term.name for term in terms.values())}"]
-
     def frame(self) -> tuple[str, str]:
         return f"{self.name} has ", ""

@@ -1,8 +1,11 @@
 """Counting labelled rows for a growing list of terms."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Row, Source, Sql
@@ -10,6 +13,9 @@ from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import Moments
 from bayesdb.terms.base import Term, by_kind, categories_of
 from bayesdb.terms.counts import Counts
+
+if TYPE_CHECKING:
+    from bayesdb.terms.sample_keys import SampleKeys
 
 CLASS = Sql("labels.bayesdb_class")
 NO_FOLDS = Sql("0")
@@ -45,6 +51,10 @@ class Tally:
         self.rows, self.case_sensitive, self.known = rows, case_sensitive, known
         self.terms: list[Term] = []
         """The counted terms, with what counting found out about their features."""
+        self.optional: list[Term] = []
+        """Those that were offered, and wait for tuning to want them."""
+        self.listed: dict[Sql, SampleKeys] = {}
+        """The keys of the sample's rows, by the query that gave them."""
         self.notes: list[str] = []
         self.values: Name | Sql | None = None
         """The categories' values, with any known ones: (term, value, row_count)."""
@@ -57,6 +67,11 @@ class Tally:
         self._tables: list[Name | Sql] = []
         self.corrections: list[Name | Sql] = []
         """Relations like `Counts.values`, which tuning adds."""
+
+    def offer(self, terms: Sequence[Term]) -> None:
+        """Counts those that are not optional."""
+        self.optional += [term for term in terms if term.is_optional]
+        self.add([term for term in terms if not term.is_optional])
 
     def add(self, terms: Sequence[Term]) -> range:
         """Counts more terms, and returns their places."""

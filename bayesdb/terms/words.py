@@ -73,6 +73,10 @@ class WordTerm(KeyListTerm):
         return self.feature.name + kind
 
     @property
+    def is_optional(self) -> bool:
+        return bool(self.stem) or self.edges
+
+    @property
     def words_of(self) -> Feature | None:
         return self.feature if self.sizes[0] == 1 else None
 
@@ -99,11 +103,6 @@ class WordTerm(KeyListTerm):
             return words
         run = Sql(" || ' ' || ".join(member.text for member in members))
         return writer.macro("array_map", words, size - 1, run)
-
-    @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> list[str]:
-        texts = dict.fromkeys(term.feature.name for term in terms.values())
-        return [f"words, stems and word pairs of {', '.join(texts)}"]
 
     @property
     def gives_reasons(self) -> bool:

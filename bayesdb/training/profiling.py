@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Family, Sql
 from bayesdb.features.columns import WORD, Kind, is_missing_marker, read_column, says
 from bayesdb.features.parsing import find_rule, parse_date, parse_number, rule_of
@@ -14,7 +15,9 @@ from bayesdb.files.options import MISSING_MARKERS
 from bayesdb.files.rules import ParseRule
 from bayesdb.training.rows import LabelledRows
 
+_WORD = re.compile(WORD)
 _SAMPLE_ROWS = 600
+_SAMPLED_AT_ONCE = 200  # columns; planning takes time in their square
 _LONGEST_SAMPLED = 400
 
 
@@ -39,9 +42,11 @@ class Profile:
 
 def without_words(values: Sequence[str]) -> list[str]:
     """Those that are neither missing nor a word in place of a number, such as unknown or <5."""
-    kept = {value for value in set(values) if not re.search(WORD, value.lower())}
-    kept = {value for value in kept if value.strip().lower() not in MISSING_MARKERS}
-    return [value for value in values if value in kept]
+    return list(filter(set(filter(_is_measured, set(values))).__contains__, values))
+
+
+def _is_measured(value: str) -> bool:
+    return not _WORD.search(text := value.lower()) and text.strip() not in MISSING_MARKERS
 
 
 def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> ParseRule | None:
@@ -51,16 +56,16 @@ def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> Par
 
 def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[str]]:
     """The values that each column has in some random rows, as text."""
-    if not columns:
-        return {}
-    engine = rows.engine
-    texts = (engine.macro("as_text", read_column(engine, c, Kind.CATEGORY)) for c in columns)
-    starts = [engine.sql("substr({}, 1, {})", text, _LONGEST_SAMPLED) for text in texts]
-    drawn = rows.sample(starts, _SAMPLE_ROWS)
-    return {
-        column: [row[i] for row in drawn if row[i] and not row[i].isspace()]
-        for i, column in enumerate(columns)
-    }
+    engine, found = rows.engine, {}
+    needed = [rows.source.find(rows.found.label.column), rows.weight_column, rows.source.line]
+    for chunk in chunks(columns, _SAMPLED_AT_ONCE):
+        texts = (engine.macro("as_text", read_column(engine, c, Kind.CATEGORY)) for c in chunk)
+        starts = [engine.sql("substr({}, 1, {})", text, _LONGEST_SAMPLED) for text in texts]
+        narrow = replace(rows.source, columns=[*dict.fromkeys(filter(None, [*chunk, *needed]))])
+        drawn = replace(rows, source=narrow).sample(starts, _SAMPLE_ROWS)
+        for column, *cells in zip(chunk, *drawn, strict=True):
+            found[column] = [cell for cell in cells if cell and not cell.isspace()]
+    return found
 
 
 def profiles(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, Profile]:

@@ -21,7 +21,7 @@ _MOST_LEVELS = 12  # a scale from 0 to 10 with a "refused" is still a category
 _NUMBER = re.compile(r"\s*[-+]?((0|[1-9]\d{0,14})(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[\d.]+)?(Z|[-+][\d:]+)?)?", re.ASCII)
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z]I[dD]|编号|序号")
-_CODE_NAME = re.compile(
+CODE_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|zip|(zip|post|bar)?code|postal|plz|sku|upc|ean|isbn|fips|mcc)"
     r"|(shop|store|branch|product|item|article|customer|client|user|account|vendor|supplier|merchant"
     r"|agent|employee|region|district|dept|department|route|flight)[\W_]*(no|nr|num|number|key)?\W*)"
@@ -43,7 +43,7 @@ def if_plain(column: Column, values: Sequence[str], tuned: bool) -> Verdict | No
         fractional = not all(number.is_integer() for number in numbers)
         repeats = len(numbers) < 0.75 * len(values)
         may_be_code = not tuned and (
-            _CODE_NAME.fullmatch(column.name) or median(numbers or [0]) >= 500
+            CODE_NAME.fullmatch(column.name) or median(numbers or [0]) >= 500
         )
         is_number = len(numbers) > 2 and (fractional or (repeats and not may_be_code))
         return Reading(Kind.NUMBER) if is_number else None
@@ -62,7 +62,7 @@ def if_plain(column: Column, values: Sequence[str], tuned: bool) -> Verdict | No
         and any(_look_like(measured, pattern, 0.4) for pattern in patterns)
     ):
         return None
-    words = list(map(_word_count, values))
+    words = [*map({value: _word_count(value) for value in different}.__getitem__, values)]
     if median(words) >= 5 and len(different) > 0.75 * len(values):
         may_describe = fmean(words) < 10 and len(measured) > len(different) / 3
         return None if is_enum(column) or may_describe else Reading(Kind.TEXT)
@@ -186,7 +186,7 @@ def _is_code(column: Column, profile: Profile) -> bool:
     Such numbers are long, of one width, not round, and recur. They lie far apart, though
     measurements would have hit their neighbours as well, or else fill a narrow block.
     """
-    if _CODE_NAME.fullmatch(column.name):
+    if CODE_NAME.fullmatch(column.name):
         return True
     numbers = {int(float(value)) for value in profile.values if _NUMBER.fullmatch(value)}
     if profile.distinct < 10 or profile.present < 3 * profile.distinct or not numbers:
@@ -219,9 +219,13 @@ def _is_running(column: Column, profile: Profile) -> bool:
 
 
 def _look_like(values: Sequence[str], pattern: re.Pattern[str], share: float) -> bool:
-    misfits = {v for v in set(values) if not pattern.fullmatch(v)}
-    misfits = {v for v in misfits if v.strip().lower() not in MISSING_MARKERS}
-    return sum(value in misfits for value in values) <= (1 - share) * len(values)
+    allowed = (1 - share) * len(values)
+    for value, times in Counter(values).items():
+        if not pattern.fullmatch(value) and value.strip().lower() not in MISSING_MARKERS:
+            allowed -= times
+            if allowed < 0:
+                return False
+    return True
 
 
 def _word_count(text: str) -> float:

@@ -29,6 +29,9 @@ class KeyCorrection:
 
 
 def correct_keys(sample: Sample, terms: Sequence[SampleKeys]) -> list[KeyCorrection]:
+    if all(keys.are_too_many for keys in terms):
+        nothing = np.zeros((sample.class_count, len(sample)), np.float32)
+        return [KeyCorrection(Estimate(Form.CORRECTION, 1), nothing, nothing[:0]) for _ in terms]
     rarities = [
         np.log((sample.class_sizes.sum() + 1) / (keys.counts.sum(axis=0) + 1)) + 1 for keys in terms
     ]
@@ -42,7 +45,7 @@ def correct_keys(sample: Sample, terms: Sequence[SampleKeys]) -> list[KeyCorrect
         (scale * rarity**2).astype(np.float32)[:, None]
         for scale, rarity in zip(scales, rarities, strict=True)
     ]
-    joined, emphasis = sparse.hstack(shares, format="csr"), sample.rows.emphasis
+    kernel, emphasis = _Kernel.of(shares, factors), sample.rows.emphasis
     truth = sample.by_class(np.ones(len(sample))).T
     errors = truth - np.average(truth, axis=0, weights=emphasis).astype(np.float32)
     errors = errors[:, 1:] if sample.class_count == 2 else errors  # the other class mirrors it
@@ -50,12 +53,12 @@ def correct_keys(sample: Sample, terms: Sequence[SampleKeys]) -> list[KeyCorrect
     evidence = np.zeros((len(terms), *errors.shape), np.float32)
     folds, solutions = deal(sample, constants.RIDGE_FOLDS), np.zeros_like(errors)
     for held_out in folds:
-        duals = _solve(joined, np.vstack(factors), errors, emphasis * (1 - held_out), 0 * errors)
+        duals = _solve(kernel, errors, emphasis * (1 - held_out), 0 * errors)
         solutions += duals / (len(folds) - 1)
         rows = np.flatnonzero(held_out)
         for own, share, factor in zip(evidence, shares, factors, strict=True):
             own[rows] += held_out[rows, None] * (share[rows] @ (factor * (share.T @ duals)))
-    duals = _solve(joined, np.vstack(factors), errors, emphasis, solutions)
+    duals = _solve(kernel, errors, emphasis, solutions)
 
     def mirrored(values: Array) -> Array:
         return np.hstack([-values, values]) if sample.class_count == 2 else values
@@ -71,18 +74,35 @@ def correct_keys(sample: Sample, terms: Sequence[SampleKeys]) -> list[KeyCorrect
     ]
 
 
-def _solve(
-    keys: sparse.csr_array, factors: Array, errors: Array, emphasis: Array, start: Array
-) -> Array:
-    """Conjugate gradients on (keys diag(factors) keys' + RIDGE / emphasis) duals = errors.
+@dataclass(frozen=True)
+class _Kernel:
+    """The inner products of the rows' TF-IDF vectors: shared shared' + diag(own)."""
+
+    shared: sparse.csr_array
+    own: Array
+    """From the keys that only one row has. Those are most keys, and need no sum."""
+
+    @classmethod
+    def of(cls, shares: Sequence[sparse.csr_array], factors: Sequence[Array]) -> "_Kernel":
+        joined = sparse.hstack(shares, format="csr")
+        joined.data *= np.sqrt(np.vstack(factors))[joined.indices, 0]
+        rows = np.bincount(joined.indices, minlength=joined.shape[1])
+        common_first = np.argsort(-rows, kind="stable")  # so that they stay in the cache
+        own = joined.power(2) @ (rows == 1).astype(np.float32)
+        return cls(joined[:, common_first[: np.count_nonzero(rows > 1)]], own[:, None])
+
+
+def _solve(kernel: _Kernel, errors: Array, emphasis: Array, start: Array) -> Array:
+    """Conjugate gradients on (kernel + RIDGE / emphasis) duals = errors.
 
     Each step is one sum by key and one by row. Rows without emphasis are left out.
     """
     rows = np.flatnonzero(emphasis)
-    keys, ridges = keys[rows], (constants.RIDGE / emphasis[rows, None]).astype(np.float32)
+    keys = kernel.shared[rows]
+    diagonal = (kernel.own[rows] + constants.RIDGE / emphasis[rows, None]).astype(np.float32)
 
     def product(duals: Array) -> Array:
-        found: Array = keys @ (factors * (keys.T @ duals)) + ridges * duals
+        found: Array = keys @ (keys.T @ duals) + diagonal * duals
         return found
 
     duals, is_warm = start[rows], start.any()

@@ -18,8 +18,8 @@ SELECT
 
 {% if check.has_spread %}
     , min(x{{ j }}), max(x{{ j }})
-    , avg(CASE WHEN abs(x{{ j }}) <= {{ largest }} THEN x{{ j }} END)
-    , var_pop(CASE WHEN abs(x{{ j }}) <= {{ largest }} THEN x{{ j }} END)
+    , avg({{ bounded(name("x" ~ j), largest) }})
+    , var_pop({{ bounded(name("x" ~ j), largest) }})
 {% endif %}
     {{ comma(loop) }}
 {% endfor %}

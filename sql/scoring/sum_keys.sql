@@ -4,5 +4,6 @@ SELECT row_keys.line AS bayesdb_sum_line, count(*) AS key_count, count(weights.v
     , sum(weights.{{ name(column) }}){% if scaled %} / sqrt(count(*)){% endif %} AS {{ name("bayesdb_" ~ column) }}
 {% endfor %}
 FROM {{ keys }} AS row_keys
-LEFT JOIN {{ weights }} AS weights ON weights.value = row_keys.value
+LEFT JOIN {{ weights }} AS weights ON weights.value = row_keys.value{% if by_term %} AND weights.term = row_keys.term{% endif %}
+
 GROUP BY row_keys.line
