@@ -46,21 +46,25 @@ class Classification(Evaluation):
     """The columns that differ from training's by more than chance, largest first."""
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "table": self.table,
-            "source": self.source,
-            "label": self.model.label.column,
-            "predicted_column": self.layout.predicted,
-            "confidence_column": self.layout.confidence,
-            "probability_columns": dict(self.layout.probabilities),
-            "unseen_values": self.unseen_values,
-            "total_cost": self.total_cost,
-            "budget": self.budget and self.budget.to_dict(),
-            "promise": self.promise and self.promise.to_dict(self.accuracy),
-            "drift": [*map(asdict, self.drift)],
-            "notes": self.notes,
-            "model": self.model.to_dict(),
-        }
+        return (
+            super().to_dict()
+            | self.model.leak_dict()
+            | {
+                "table": self.table,
+                "source": self.source,
+                "label": self.model.label.column,
+                "predicted_column": self.layout.predicted,
+                "confidence_column": self.layout.confidence,
+                "probability_columns": dict(self.layout.probabilities),
+                "unseen_values": self.unseen_values,
+                "total_cost": self.total_cost,
+                "budget": self.budget and self.budget.to_dict(),
+                "promise": self.promise and self.promise.to_dict(self.accuracy),
+                "drift": [*map(asdict, self.drift)],
+                "notes": self.notes,
+                "model": self.model.to_dict(),
+            }
+        )
 
 
 def classify(

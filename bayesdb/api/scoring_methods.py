@@ -17,7 +17,7 @@ from bayesdb.files.options import ReadOptions
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
 from bayesdb.options import pick
-from bayesdb.scoring.options import DecisionOptions, ResultOptions
+from bayesdb.scoring.options import ChoiceOptions, DecisionOptions, ResultOptions
 from bayesdb.scoring.rule import make_rule, overruled, read_deciding
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.models import LATEST, ModelStore
@@ -77,13 +77,14 @@ class ScoringMethods(Session):
                 deciding = read_deciding(engine, decisions)
                 chosen = choose_model(engine, model, train, reading, training)
                 source = open_source(engine, table, reading, chosen)
+            _ask_for_curve(chosen, deciding)
             with engine.transaction():
                 result = classify(
                     engine, *chosen.get(source), source, target, results, deciding, origin
                 )
         return replace(result, notes=[*map(worded, result.notes)])
 
-    @takes(ReadOptions, TrainingOptions)
+    @takes(ChoiceOptions, ReadOptions, TrainingOptions)
     def predict(
         self,
         rows: Sequence[Given],
@@ -99,7 +100,7 @@ class ScoringMethods(Session):
         with self.predictor(model=model, train=train, **options) as predictor:
             return predictor.predict([rows] if isinstance(rows, str) else rows).classes
 
-    @takes(ReadOptions, TrainingOptions)
+    @takes(ChoiceOptions, ReadOptions, TrainingOptions)
     @contextmanager
     def predictor(
         self, *, model: str | None = None, train: object = None, **options: Unpack[Training]
@@ -110,10 +111,12 @@ class ScoringMethods(Session):
         engine, reading = self.engine, pick(ReadOptions, options)
         model = LATEST if model is None and train is None else model
         with self._job():
+            deciding = read_deciding(engine, pick(ChoiceOptions, options))
             with self._writing() if model is None else nullcontext():
                 chosen = choose_model(engine, model, train, reading, pick(TrainingOptions, options))
+                _ask_for_curve(chosen, deciding)
                 with engine.transaction():
-                    predictor = Predictor(engine, *chosen.get())
+                    predictor = Predictor(engine, *chosen.get(), deciding)
             yield predictor
 
     @takes()
@@ -143,3 +146,8 @@ class ScoringMethods(Session):
             source = open_source(self.engine, table, ReadOptions(**options), stored)
             with self.engine.transaction():
                 return explain_rows(self.engine, *stored.get(), source, where)
+
+
+def _ask_for_curve(chosen: StoredModel | FreshModel, deciding: Deciding) -> None:
+    if isinstance(chosen, FreshModel):
+        chosen.needs_curve = deciding.precision is not None

@@ -58,6 +58,7 @@ def train(
 
 @command('echo "youth medium yes fair" | bayesdb predict')
 def predict(
+    choosing: Values,
     training: Values,
     reading: Values,
     session: Values,
@@ -71,7 +72,7 @@ def predict(
 
     with (
         database(session, progress=False, read_only=not train, create=is_file(train)) as db,
-        db.predictor(model=model, train=train, **training, **reading) as predictor,
+        db.predictor(model=model, train=train, **choosing, **training, **reading) as predictor,
     ):
         answers = answer_lines(predictor, reading.get("encoding"), echo=not session.get("json"))
     report(session, lambda: [{"predicted": name, "confidence": p} for name, p in answers], ())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_decisions import budget_lines, promise_lines
-from bayesdb.cli.show_metrics import evaluation_lines
+from bayesdb.cli.show_metrics import drift_lines, evaluation_lines
 from bayesdb.cli.show_models import label_name, model_lines, names, title
 from bayesdb.cli.terminal import bold, count, paragraph
 
@@ -28,6 +28,7 @@ def classification_lines(result: Classification, output: str | None) -> Iterator
         by_column = names(f"{n:,} in {column}" for column, n in unseen.items())
         where = f" ({by_column})" if unseen else ""
         yield from paragraph(f"Values unseen in training: {sum(unseen.values()):,}{where}.")
+    yield from drift_lines(result.drift)
     for note in result.notes:
         yield from paragraph(note)
     if result.total_cost is not None and result.compared_rows:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Name, Source, Sql
+from bayesdb.engines.sql import ROW, Name, Row, Source, Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.model.definition import Model
 from bayesdb.scoring.contributions import (
@@ -16,15 +17,18 @@ from bayesdb.scoring.contributions import (
     reason_text,
 )
 from bayesdb.scoring.facts import find_facts, leanings
+from bayesdb.scoring.key_entries import LINE
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.runner import prepare, run_steps
-from bayesdb.scoring.sharing import Sharing
+from bayesdb.scoring.sharing import Sharing, of
 from bayesdb.scoring.weights import derive_weights
+from bayesdb.terms.base import Term
 from bayesdb.terms.counts import MOST_KEYS, Counts
 
 MOST_ROWS = 100
 _LARGEST_PARTS = 3
+_SIDES = ("fact", "opposed")
 
 _Part = tuple[int, str, Sequence[float]]
 """A line, some words, and what they add to each class."""
@@ -87,32 +91,53 @@ def explain_rows(
 
 def _column_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Part]:
     """Each column's, with the fact that points its way, or else just the row's value."""
-    planner, query, spellings = sharing.plan.planner, sharing.column_parts(True), sharing.spellings
+    planner = sharing.plan.planner
     run_steps(engine, planner.script)
-    terms, nothing = planner.model.terms, [0.0] * len(planner.weights.classes)
+    classes, terms = planner.weights.classes, planner.model.terms
     decided = engine.rows(engine.sql("SELECT * FROM {} AS decided", sharing.decided))
-    formulas = {line: sums or nothing for line, _, _, *sums in decided}
-    unshared = dict.fromkeys(formulas, 1.0)
-    spelt = "SELECT number, term, CASE WHEN missing THEN '' ELSE value END FROM {} AS spellings"
-    values = {
-        number: terms[i].features[0].describe(value)
-        for number, i, value in (engine.rows(engine.sql(spelt, spellings)) if spellings else ())
-    }
-    stated = query and engine.render("explain/column_parts", parts=query, facts=facts)
-    for text, against, line, _, _, _, place, key, portion, *own in (
-        engine.rows(stated) if stated else ()
-    ):
-        if not text:
-            if key is None:
-                text = sharing.columns[place]
-            else:
-                text = values[key] if key < 0 else terms[key // MOST_KEYS].labels()[key % MOST_KEYS]
-            text += ", given the other columns" * against
-        unshared[line] -= portion
-        yield line, text, _added([own, [portion * amount for amount in formulas[line]]])
-    for line, portion in unshared.items():
-        if portion > 1e-9:
-            yield line, "missing numbers", formulas[line]
+    formulas = {line: sums or [0.0] * len(classes) for line, _, _, *sums in decided}
+    for columns in sharing.groups():
+        stages, places = sharing.shared(columns, both_ways=True), sharing.terms_of(columns)
+        names = [name for stage in stages[-4:] for name in stage.values]
+        names += [LINE, *(sharing.keys[i].name for i in places)]
+        query = engine.sql("SELECT {} FROM {} AS shared", names, sharing.rows(stages))
+        rows = [dict(zip(names, row, strict=True)) for row in engine.rows(query)]
+        keys = [{i: row[sharing.keys[i].name] for i in places} for row in rows]
+        weights = _weights(engine, sharing, {item for own in keys for item in own.items()})
+        sides = [row[of(side, j)] for row in rows for side in _SIDES for j in columns]
+        stated = "SELECT fact, label || ': ' || rates FROM {} WHERE fact IN ({})"
+        texts = engine.pairs(engine.sql(stated, facts, list(set(sides))))
+        for (row, key), j in product(zip(rows, keys, strict=True), columns):
+            parts = [[row.get(of("portion", j), 0) * amount for amount in formulas[row[LINE]]]]
+            text = sharing.columns[j]
+            for i in sharing.terms_of([j]):
+                size, share = len(sharing.members[i]), sharing.members[i].count(j)
+                parts.append([weights.get((i, key[i], k), 0) * share / size for k in classes])
+                text = _in_words(terms[i], key[i]) if size == 1 else text
+            fact, opposed = (
+                row[of(side, j)] for side in _SIDES[:: 1 if row[of("margin", j)] > 0 else -1]
+            )
+            text += ", given the other columns" * bool(opposed)
+            yield row[LINE], texts.get(fact, text), _added(parts)
+
+
+def _weights(engine: Engine, sharing: Sharing, keys: set[Row]) -> dict[Row, float]:
+    """By term, key and class, for some terms' keys."""
+    wanted, weights = defaultdict(list), {}
+    for i, key in keys:
+        if key is not None:
+            wanted[sharing.keys[i].entries].append(key)
+    for entries, own in wanted.items():
+        query = "SELECT term, value, class, weight FROM {} WHERE value IN ({})"
+        weights |= {row[:3]: row[3] for row in engine.rows(engine.sql(query, entries, own))}
+    return weights
+
+
+def _in_words(term: Term, key: str | int | None) -> str:
+    """A category's value as the row spells it, or a number's bin."""
+    if isinstance(key, int) and term.bins:
+        return term.bins.describe(key % MOST_KEYS, key % MOST_KEYS)
+    return term.features[0].describe(str(key or "").strip())
 
 
 def _lone_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Part]:

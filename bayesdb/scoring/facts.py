@@ -21,13 +21,13 @@ _LEAST_GAP = (
 
 
 def stating_terms(model: Model) -> dict[int, Term]:
-    """The terms whose keys may be stated: those in use, and the plain ones of their columns."""
-    columns = {feature.title for term in model.used.values() for feature in term.features}
+    """The terms whose keys may be stated: those in use, and the plain ones of their features."""
+    features = {feature for term in model.used.values() for feature in term.features}
     return {
         i: term
         for i, term in enumerate(model.terms)
         if term.gives_reasons
-        and (term.estimates or ((term.category or term.bins) and term.features[0].title in columns))
+        and (term.estimates or ((term.category or term.bins) and term.features[0] in features))
     }
 
 
@@ -51,7 +51,7 @@ def find_facts(engine: Engine, model: Model, counts: Counts) -> Name:
         for k, share in enumerate(shares)
         if 0 < share < 1
     ]
-    means = list(_means(model, terms, counts))
+    means = [(-1, -1, ""), *_means(model, terms, counts)]  # so the table is never empty
     query = engine.render(
         "scoring/facts",
         counts=counts.values,
@@ -63,7 +63,7 @@ def find_facts(engine: Engine, model: Model, counts: Counts) -> Name:
             ["term", "number", "class", "found", "total", "label"],
             counted or [(-1, -1, -1, 0.0, 0.0, "")],
         ),
-        means=means and engine.literal_rows(["term", "class", "rates"], means),
+        means=engine.literal_rows(["term", "class", "rates"], means),
         classes=engine.literal_rows(
             ["class", "share", "name", "overall"], classes or [(-1, 0.5, "", "")]
         ),

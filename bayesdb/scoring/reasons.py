@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Family, Name, Source, Sql
@@ -10,15 +11,14 @@ from bayesdb.scoring.contributions import (
     key_contributions,
     key_of,
     margin_of,
-    reason_text,
 )
-from bayesdb.scoring.decisions import choose
 from bayesdb.scoring.facts import leanings
+from bayesdb.scoring.key_entries import LINE
 from bayesdb.scoring.planner import MOST_JOINS, Plan
 from bayesdb.scoring.rule import Rule
-from bayesdb.scoring.sharing import Sharing
-from bayesdb.scoring.sums import pick, sums_query
-from bayesdb.terms.expressions import ScoreExpression, looked_up
+from bayesdb.scoring.sharing import AGAINST, TOWARD, Sharing, of
+from bayesdb.scoring.sums import pick
+from bayesdb.terms.expressions import Join, ScoreExpression, Stage, merged
 
 
 def strongest_reasons(plan: Plan, rule: Rule) -> Name | None:
@@ -35,7 +35,7 @@ def _runs(plan: Plan) -> Iterator[Source]:
     assert source.line
     if source.line.family != Family.INTEGER:  # a digest, which equal rows share
         inputs = [
-            column for feature in planner.model.features for column in feature.columns(source)
+            c for term in planner.terms.values() for f in term.features for c in f.columns(source)
         ]
         columns = list(dict.fromkeys([source.line, *inputs]))
         distinct = planner.script.sql("(SELECT DISTINCT {} FROM {})", columns, source)
@@ -48,66 +48,77 @@ def _runs(plan: Plan) -> Iterator[Source]:
 
 def _reasons(sharing: Sharing, rule: Rule) -> Sql | None:
     plan, planner = sharing.plan, sharing.plan.planner
-    writer, terms, moments = planner.script, planner.terms, planner.weights.counts.numbers
-    margins = [
+    writer, places = planner.script, list(range(1, rule.reasons + 1))
+    numbers = [e for e in sharing.expressions if e.term in planner.weights.counts.numbers]
+    groups = [
+        _highest(sharing, columns or (), expressions or (), rule)
+        for columns, expressions in zip_longest(sharing.groups(), chunks(numbers, MOST_JOINS // 2))
+    ]
+    words = [
         writer.render(
-            "scoring/reason_margins",
+            "scoring/word_bids",
             contributions=key_contributions(plan, keys),
             decided=sharing.decided,
             facts=rule.facts,
             margin=margin_of(writer, amounts(plan), "decided"),
         )
         for keys in sharing.key_sums
-        if terms[keys.term or 0].gives_reasons
+        if planner.terms[keys.term or 0].gives_reasons
     ]
-    if columns := sharing.column_parts():
-        # Columns that are best told by the same combination make one reason.
-        merged = "SELECT line, fact, sum(margin) AS margin FROM ({}) AS parts "
-        merged += "WHERE fact IS NOT NULL AND margin > 0 GROUP BY line, fact"
-        margins.append(writer.sql(merged, columns) if sharing.has_combinations else columns)
-    text = joins = None
-    if numbers := [e for e in sharing.expressions if e.term in moments]:
-        padded = "SELECT margins.*, {} AS value, {} AS number FROM ({}) AS margins"
-        margins = [writer.sql(padded, *key_of(writer, ScoreExpression({})), m) for m in margins]
-        margins += [_strongest(sharing, chunk, rule) for chunk in chunks(numbers, MOST_JOINS)]
-        text, joins = reason_text(writer, {i: terms[i] for i in terms if i in moments})
-    if not margins:
+    if words or groups[1:]:
+        listed = [writer.render("scoring/listed_bids", bids=own, places=places) for own in groups]
+        groups = [
+            writer.render("scoring/highest_bids", bids=writer.union(listed + words), places=places)
+        ]
+    if not groups:
         return None
-    return writer.render(
-        "scoring/reasons",
-        margins=writer.union(margins),
-        facts=rule.facts,
-        count=rule.reasons,
-        text=text,
-        joins=joins,
-    )
+    return writer.render("scoring/reasons", bids=groups[0], facts=rule.facts, places=places)
 
 
-def _strongest(sharing: Sharing, expressions: Sequence[ScoreExpression], rule: Rule) -> Sql:
-    """Ranks the textbook's numbers within each row, so that only a few need a row of their own."""
-    plan, terms = sharing.plan, [expression.term or 0 for expression in expressions]
-    writer, toward = plan.planner.script, Name("toward", "decided")
-    columns = {
-        kind: {i: Name(f"{kind}{i}") for i in terms} for kind in ("value", "number", "margin")
-    }
-    shown: dict[Name, object] = {Name("line"): Name("line", "decided"), Name("toward"): toward}
-    for i, expression in zip(terms, expressions, strict=True):
+def _highest(
+    sharing: Sharing, columns: Sequence[int], numbers: Sequence[ScoreExpression], rule: Rule
+) -> Sql:
+    """Each row's highest bids among some columns and Gaussians: (line, bid1, shown1, ...)."""
+    planner = sharing.plan.planner
+    writer, formula = planner.script, planner.script.formulas("scoring/sharing")
+    stages = merged([sharing.shared(columns), *(expression.stages for expression in numbers)])
+    stages += sharing.bids(columns)
+    bids, texts = list(stages[-1].values), {}
+    for expression in numbers:
+        i = expression.term or 0
+        opening, closing = planner.terms[i].frame()
+        value = writer.formulas("terms/key_text")("value_or_number", *key_of(writer, expression))
+        texts[of("mean_bid", i)] = writer.sql("{} || {} || {}", opening, value, closing)
+    stages += _mean_bids(sharing.plan, numbers, rule)
+    selected, above = [writer.sql("{} AS line", LINE)], None
+    for n in range(1, rule.reasons + 1):
+        stages.append(Stage({of("place", n): formula("highest", [*bids, *texts], above)}))
+        above = of("place", n)
+        shown = pick(writer, above, {0: writer.macro("as_text", None), **texts})
+        selected.append(writer.sql("{0} AS bid{2}, {1} AS shown{2}", above, shown, n))
+    return writer.sql("SELECT {} FROM {} AS placed", selected, sharing.rows(stages))
+
+
+def _mean_bids(plan: Plan, numbers: Sequence[ScoreExpression], rule: Rule) -> list[Stage]:
+    """A Gaussian bids if the row's number lies on its class's side of the overall mean."""
+    writer, margins, bids, joins = plan.planner.script, {}, {}, []
+    for expression in numbers:
+        i, by_class = expression.term or 0, amounts(plan, expression)
         mean, sides = leanings(plan.planner.weights.counts.numbers[i])
-        margin = writer.sql(
-            "CASE WHEN ({} - {}) * {} > 0 THEN {} ELSE 0 END",  # on the class's side of the mean
+        side = pick(writer, TOWARD, {**sides, -1: 0})
+        own, rival = (pick(writer, k, by_class) for k in (TOWARD, AGAINST))
+        margins[of("adds", i)] = writer.sql(
+            "CASE WHEN ({} - {}) * {} > 0 THEN {} - {} END",
             expression.number,
             mean,
-            pick(writer, toward, {**sides, -1: 0}),
-            margin_of(writer, amounts(plan, expression), "decided"),
+            side,
+            own,
+            rival,
         )
-        cells = (*key_of(writer, expression), margin)
-        shown |= zip((names[i] for names in columns.values()), cells, strict=True)
-    joined = [*expressions, looked_up(writer, sharing.decided, "decided", {"line": plan.line}, [])]
-    rows = writer.sql("({})", sums_query(writer, plan.source, [], joined, [], shown))
-    chosen: list[Name] = []
-    for _ in terms[: rule.reasons]:
-        rows, chosen = choose(writer, rows, list(shown), columns["margin"], chosen)
-    picked = {kind: pick(writer, Sql("chosen_term"), names) for kind, names in columns.items()}
-    return writer.render(
-        "scoring/strongest_terms", ranked=rows, chosen=chosen, facts=rule.facts, **picked
-    )
+        alias, facts = Name(f"mean{i}"), "(SELECT class, fact FROM {} WHERE term = {})"
+        on = writer.sql("{}.class = source.{}", alias, TOWARD)
+        joins.append(Join(writer.sql(facts, rule.facts, i), alias, on))
+        bids[of("mean_bid", i)] = writer.formulas("scoring/sharing")(
+            "bid", of("adds", i), Name("fact", alias.text), 1e-9
+        )
+    return [Stage(margins), Stage(bids, joins)]

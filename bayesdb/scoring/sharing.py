@@ -1,211 +1,197 @@
 """Each column's part of a row's score, with the terms of several columns shared out among them.
 
 Such a term only corrects what its columns say alone, so by itself it may point against the data.
+The formulas are in sql/scoring/sharing.sql. A row's columns stay side by side throughout: a row for
+each of them, to group and rank, takes several times as long.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 
 from bayesdb.engines.base import chunks
-from bayesdb.engines.sql import Name, Source, Sql
-from bayesdb.scoring.contributions import amounts, margin_of
+from bayesdb.engines.sql import Name, Sql
+from bayesdb.scoring.contributions import margin_of
 from bayesdb.scoring.decisions import ranked
 from bayesdb.scoring.facts import stating_terms
+from bayesdb.scoring.key_entries import LINE, row_keys
 from bayesdb.scoring.planner import MOST_JOINS, Plan
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import sums_query
-from bayesdb.terms.counts import MOST_KEYS
-from bayesdb.terms.expressions import (
-    ScoreExpression,
-    Stage,
-    listed_keys,
-    looked_up,
-    merged,
-)
+from bayesdb.terms.expressions import Join, ScoreExpression, Stage, merged, staged
+
+TOWARD, AGAINST = Name("bayesdb_toward"), Name("bayesdb_against")
+"""The staged class that a row's reasons argue for, and its rival."""
 
 _LEAST_MARGIN = 0.3  # in log odds; a combination that adds less is not worth its longer sentence
-_PLAIN_PREFERENCE = 0.5  # of its evidence: the margin that a column's own fact is always good for
+_PLAIN_SHARE = 0.5  # real columns overlap, so each tells about half of what it does alone
+_AT_ONCE = MOST_JOINS // 2  # terms, each of which is looked up for two classes
 
 
-@dataclass(frozen=True)
-class _Listing:
-    """Some of a row's keys, as sql/scoring/keyed_parts.sql wants them."""
-
-    keys: Callable[[Source, Mapping[str, Sql]], Sql]
-    weights: Name | Sql | None
-    facts: Name | Sql
-    term: object
-    key: object = field(default_factory=lambda: Sql("row_keys.value"))
+def of(kind: str, number: int) -> Name:
+    """A staged value of a term or a column."""
+    return Name(f"bayesdb_{kind}{number}")
 
 
 class Sharing:
-    """Writes the queries behind reasons and `explain`, for one plan's rows."""
+    """Writes the queries behind reasons and `explain`. Columns go by their place in `columns`."""
 
     def __init__(self, plan: Plan, rule: Rule) -> None:
-        assert plan.source.line and rule.facts
-        self.plan, self._rule, self._line = plan, rule, plan.source.line
-        planner = plan.planner
-        self._writer, terms = planner.script, planner.terms
+        assert rule.facts
+        self.plan, planner = plan, plan.planner
+        self._writer, used = planner.script, planner.terms
+        self._formula = self._writer.formulas("scoring/sharing")
         expressions, key_sums = planner.parts(apart=True)
-        self._formulas = [e for e in expressions if terms[e.term or 0].is_shared_out]
-        self._key_sums = [k for k in key_sums if k.term is None or terms[k.term].features[1:]]
-        self.expressions = [
-            e for e in expressions if e not in self._formulas and not terms[e.term or 0].category
-        ]
-        self.key_sums = [k for k in key_sums if k not in self._key_sums]
-        """With `expressions`, the parts that stand alone: words, and the textbook's numbers."""
-        self._terms = {
+        formulas = [e for e in expressions if used[e.term or 0].is_shared_out]
+        terms = {
             i: term
             for i, term in stating_terms(planner.model).items()
             if not term.is_shared_out and (term.category or term.bins or term.features[1:])
         }
-        self.columns = list(
-            dict.fromkeys(f.title for t in self._terms.values() for f in t.features)
-        )
-        self.has_combinations = any(term.features[1:] for term in self._terms.values())
-        self.decided = self._decide()
+        self.keys = row_keys(plan, terms, key_sums, rule.facts)
+        self.expressions = [e for e in expressions if e.term not in terms and e not in formulas]
+        self.key_sums = [k for k in key_sums if k.term is not None and k.term not in terms]
+        """With `expressions`, the parts that stand alone: words, and the textbook's numbers."""
+        self.decided = _decide(plan, rule, formulas)
         """The table of sql/scoring/decided.sql."""
-        join = self._writer.sql(
-            "JOIN (SELECT line AS bayesdb_decided, toward AS bayesdb_toward, against AS "
-            "bayesdb_against FROM {}) AS decided ON bayesdb_decided = {}",
-            self.decided,
-            plan.line,
-        )
-        earlier = plan.source.joined
-        self._joined = self._writer.sql("{}\n{}", earlier, join) if earlier else join
 
-    def column_parts(self, in_full: bool = False) -> Sql | None:
-        """The query of sql/scoring/column_parts.sql, unless no column has a part."""
-        writer, plan = self._writer, self.plan
-        weights = plan.planner.weights
-        carried = {"line": plan.line, "toward": Sql("bayesdb_toward")}
-        carried["against"] = Sql("bayesdb_against")
-        source = replace(plan.source, joined=self._joined)
-        has_opposed = in_full or bool(self._formulas)
-        parts = [
-            writer.render(
-                "scoring/keyed_parts",
-                keys=listing.keys(source, carried),
-                listing=listing,
-                columns=weights.columns,
-                has_opposed=has_opposed,
-            )
-            for listing in self._listings()
+        reliance = _reliance(plan, formulas)
+        titles = {i: [feature.title for feature in terms[i].features] for i in self.keys}
+        self.columns = list(
+            dict.fromkeys([*(t for own in titles.values() for t in own), *reliance])
+        )
+        places = {title: j for j, title in enumerate(self.columns)}
+        self.members = {i: [places[title] for title in own] for i, own in titles.items()}
+        """The columns of each term."""
+        self._reliance = {places[title]: share for title, share in reliance.items()}
+        self._terms: dict[int, list[int]] = {j: [] for j in places.values()}
+        for i, own in self.members.items():
+            for j in own:
+                self._terms[j].append(i)
+
+    def groups(self) -> Iterator[Sequence[int]]:
+        """The columns that share some term, and the others a few at a time."""
+        tied = {j for own in self.members.values() if own[1:] for j in own} | set(self._reliance)
+        free = [j for j in self._terms if j not in tied]
+        if tied:
+            yield sorted(tied) + free[:_AT_ONCE]
+        yield from chunks(free[_AT_ONCE if tied else 0 :], _AT_ONCE)
+
+    def terms_of(self, columns: Sequence[int]) -> list[int]:
+        return list(dict.fromkeys(i for j in columns for i in self._terms[j]))
+
+    def shared(self, columns: Sequence[int], both_ways: bool = False) -> list[Stage]:
+        """Stages that give each of a group's columns its `margin`, `portion` and `fact`.
+
+        If `both_ways`, also its `opposed` fact, which is for the rival class.
+        """
+        writer, formula, terms = self._writer, self._formula, self.terms_of(columns)
+        reliance = {j: self._reliance[j] for j in columns if j in self._reliance}
+        sides = {"fact": 1, "opposed": -1} if both_ways else {"fact": 1}
+        stages = merged([self._sides(bool(reliance)), *(self.keys[i].stages for i in terms)])
+        stages += [
+            self._looked_up(chunk, sides, bool(reliance)) for chunk in chunks(terms, _AT_ONCE)
         ]
-        if not parts:
-            return None
-        by_class, places = amounts(plan), {name: j for j, name in enumerate(self.columns)}
-        reliance = self._reliance()
-        members = [
-            (i, places[f.title], len(term.features), reliance[f.title])
-            for i, term in self._terms.items()
-            for f in term.features
-        ]
-        return writer.render(
-            "scoring/column_parts",
-            parts=writer.union(parts),
-            margin=margin_of(writer, by_class, "parts"),
-            amounts=by_class if in_full else {},
-            members=writer.literal_rows(["term", "place", "size", "reliance"], members),
-            is_plain=not in_full and not self._formulas and len(members) == len(places),
-            decided=self.decided if self._formulas else None,
-            remainder=margin_of(writer, {k: Name(f"w{k}") for k in by_class}, "parts"),
-            least_margin=_LEAST_MARGIN,
-            preference=_PLAIN_PREFERENCE,
-        )
-
-    @property
-    def spellings(self) -> Name | None:
-        """The matched values of the rows' categories, each with a `number` below 0."""
-        if not (matched := self.plan.planner.matched):
-            return None
-        query = "SELECT CAST(-row_number() OVER (ORDER BY term, value) AS INTEGER) AS number, "
-        query += "matched.* FROM {} AS matched"
-        return self._writer.summary("spellings", self._writer.sql(query, matched))
-
-    def _decide(self) -> Name:
-        plan, writer, line, rule = self.plan, self._writer, self._line, self._rule
-        label, live = plan.planner.model.label, plan.planner.weights.classes
-        formulas = Name("formulas")
-        scored = plan.probabilities([line])
-        scored, chosen = ranked(writer, scored, [line], label, live, rule, 2)
-        sums = None
-        if self._formulas:
-            lined = [*self._formulas, ScoreExpression({}, stages=[Stage({formulas: plan.line})])]
-            columns = [f"w{k}" for k in live]
-            sums = sums_query(writer, plan.source, [], lined, columns, {Name("line"): formulas})
-        query = writer.render(
-            "scoring/decided",
-            scored=scored,
-            line=line,
-            first=chosen[0],
-            second=chosen[-1],
-            ranked=rule.rank,
-            sums=sums,
-            classes=live,
-        )
-        return writer.scratch("decided", query)
-
-    def _reliance(self) -> Mapping[str, float]:
-        """How much the formulas draw on each column."""
-        planner, total = self.plan.planner, defaultdict[str, float](float)
-        for i in (expression.term or 0 for expression in self._formulas):
-            term = planner.terms[i]
-            for feature, part in zip(term.features, term.reliance(planner.weights, i), strict=True):
-                total[feature.title] += part
-        return total
-
-    def _listings(self) -> Iterator[_Listing]:
-        writer, facts = self._writer, self._rule.facts
-        numbered = writer.sql(
-            "(SELECT number AS value, class, fact, evidence FROM {} WHERE number >= 0)", facts
-        )
-        owner = writer.sql("CAST(floor(row_keys.value / {}) AS INTEGER)", MOST_KEYS)
-        for keys in self._key_sums:
-            if keys.term is None:
-                yield _Listing(keys.keys, keys.table, numbered, owner)
-            else:
-                own = writer.sql("(SELECT * FROM {} WHERE term = {})", facts, keys.term)
-                yield _Listing(keys.keys, keys.table, own, keys.term, key=0)
-        unweighted = [i for i, term in self._terms.items() if term.bins and not term.estimates]
-        for chunk in chunks(unweighted, MOST_JOINS):
-            yield _Listing(partial(self._bin_keys, chunk), None, numbered, owner)
-        categories = [i for i, term in self._terms.items() if term.category]
-        if categories and (spellings := self.spellings):
-            formulas = writer.formulas("scoring/spelt")
-            weights = formulas(
-                "weights", spellings, [*map(Name, self.plan.planner.weights.columns)]
+        sums = {}
+        for j in columns:
+            own = self._terms[j]
+            parts = (writer.sql("{} / {}", of("adds", i), len(self.members[i])) for i in own)
+            sums[of("keyed", j)] = writer.dialect.total([0.0, *parts])
+            for side in sides:
+                best = formula("highest", [of(f"{side}_bid", i) for i in own], None)
+                sums[of(side, j)] = formula("fact_of", best)
+            if j in reliance:
+                plain = [of("pointing", i) for i in own if not self.members[i][1:]]
+                sums[of("claim", j)] = writer.sql(
+                    "{} * {}", reliance[j], formula("highest", plain, None)
+                )
+        claims = writer.dialect.total([0.0, *(of("claim", j) for j in reliance)])
+        portions = {
+            of("portion", j): formula("portion", of("claim", j), r) for j, r in reliance.items()
+        }
+        margins = {
+            of("margin", j): writer.sql(
+                "{} + bayesdb_remainder * {}" if j in reliance else "{}",
+                of("keyed", j),
+                of("portion", j),
             )
-            spelt = writer.summary("spelt_facts", formulas("facts", spellings, facts))
-            for chunk in chunks(categories, MOST_JOINS):
-                keys_of = partial(self._category_keys, chunk, spellings)
-                yield _Listing(keys_of, weights, spelt, Sql("weights.term"))
+            for j in columns
+        }
+        return [*stages, *map(Stage, (sums, {Name("bayesdb_claims"): claims}, portions, margins))]
 
-    def _bin_keys(self, terms: Sequence[int], source: Source, carried: Mapping[str, Sql]) -> Sql:
-        from bayesdb.terms.axes import AxisCodes
+    def bids(self, columns: Sequence[int]) -> list[Stage]:
+        """Stages that follow `shared`. The last has each column's bid to be a reason."""
+        totals, bids = {}, {}
+        for j in columns:
+            fellows = sorted({j, *(other for i in self._terms[j] for other in self.members[i])})
+            alike = [(of("fact", other), of("margin", other)) for other in fellows]
+            margin = of("margin", j)
+            if fellows[1:]:
+                margin = of("merged", j)
+                totals[margin] = self._formula("merged", of("fact", j), alike)
+            bids[of("bid", j)] = self._formula("bid", margin, of("fact", j), 1e-9)
+        return [Stage(totals), Stage(bids)]
 
-        writer, axes = self._writer, {i: axis for i in terms if (axis := self._terms[i].bins)}
-        codes = AxisCodes(writer, source, axes.values(), {}, None)
-        keys = [writer.sql("{} + {}", i * MOST_KEYS, codes.names[a]) for i, a in axes.items()]
-        return listed_keys(writer, merged(map(codes.stages, codes.names)), keys, source, carried)
+    def rows(self, stages: Sequence[Stage]) -> Sql:
+        return staged(self._writer, self.plan.source, [], stages, fenced=True)
 
-    def _category_keys(
-        self, terms: Sequence[int], spellings: Name, source: Source, carried: Mapping[str, Sql]
-    ) -> Sql:
-        writer, found = self._writer, []
+    def _sides(self, with_remainder: bool) -> list[Stage]:
+        """Stages that give each row its line, and what `decided` has for it."""
+        writer, classes = self._writer, self.plan.planner.weights.classes
+        values = {TOWARD: Sql("decided.toward"), AGAINST: Sql("decided.against")}
+        if with_remainder:
+            sums = {k: Name(f"w{k}", "decided") for k in classes}
+            values[Name("bayesdb_remainder")] = margin_of(writer, sums, "decided")
+        join = Join(self.decided, Name("decided"), writer.sql("decided.line = source.{}", LINE))
+        return [Stage({LINE: self.plan.line}), Stage(values, [join])]
+
+    def _looked_up(self, terms: Sequence[int], sides: Mapping[str, int], points: bool) -> Stage:
+        """What each term's key `adds` to the margin, its bids, and how far it is `pointing`."""
+        writer, formula, values, joins = self._writer, self._formula, {}, []
         for i in terms:
-            value = writer.macro("as_text", self._terms[i].features[0].read(writer, source))
-            own = writer.sql("(SELECT value, number FROM {} WHERE term = {})", spellings, i)
-            on = {"value": writer.sql("coalesce({}, '')", value)}
-            found.append(looked_up(writer, own, f"t{i}", on, ["number"]))
-        names = {Name(f"bayesdb_key{i}"): e for i, e in zip(terms, found, strict=True)}
-        keys = {name: writer.sql("{}", e.parts["number"]) for name, e in names.items()}
-        stages = [
-            *merged(e.stages for e in found),
-            Stage(keys, [j for e in found for j in e.joins]),
-        ]
-        return listed_keys(
-            writer, stages, [writer.sql("{}", name) for name in keys], source, carried
-        )
+            key, aliases = self.keys[i], (Name(f"own{i}"), Name(f"rival{i}"))
+            entries = writer.sql("(SELECT * FROM {} WHERE term = {})", key.entries, i)
+            for alias, side in zip(aliases, (TOWARD, AGAINST), strict=True):
+                on = "{0}.value = source.{1} AND {0}.class = source.{2}"
+                joins.append(Join(entries, alias, writer.sql(on, alias, key.name, side)))
+            values[of("adds", i)], is_plain = formula("margin", *aliases), not self.members[i][1:]
+            for side, sign in sides.items():
+                own, rival = aliases[::sign]
+                margin, least = formula("margin", own, rival), _LEAST_MARGIN
+                if is_plain:
+                    margin, least = formula("strength", margin, own, _PLAIN_SHARE), 0
+                values[of(f"{side}_bid", i)] = formula("bid", margin, Name("fact", own.text), least)
+            if is_plain and points:
+                values[of("pointing", i)] = formula("pointing", *aliases)
+        return Stage(values, joins)
+
+
+def _decide(plan: Plan, rule: Rule, formulas: Sequence[ScoreExpression]) -> Name:
+    writer, line, sums = plan.planner.script, plan.source.line, None
+    label, live = plan.planner.model.label, plan.planner.weights.classes
+    assert line
+    scored, chosen = ranked(writer, plan.probabilities([line]), [line], label, live, rule, 2)
+    if formulas:
+        lined = [*formulas, ScoreExpression({}, stages=[Stage({LINE: plan.line})])]
+        columns = [f"w{k}" for k in live]
+        sums = sums_query(writer, plan.source, [], lined, columns, {Name("line"): LINE})
+    query = writer.render(
+        "scoring/decided",
+        scored=scored,
+        line=line,
+        first=chosen[0],
+        second=chosen[-1],
+        ranked=rule.rank,
+        sums=sums,
+        classes=live,
+    )
+    return writer.scratch("decided", query)
+
+
+def _reliance(plan: Plan, formulas: Sequence[ScoreExpression]) -> dict[str, float]:
+    """Each column's share of what the formulas draw on."""
+    planner, sums = plan.planner, defaultdict[str, float](float)
+    for i in (expression.term or 0 for expression in formulas):
+        term = planner.terms[i]
+        for feature, part in zip(term.features, term.reliance(planner.weights, i), strict=True):
+            sums[feature.title] += part + 1e-12  # so that they never sum to 0
+    return {title: part / sum(sums.values()) for title, part in sums.items()}

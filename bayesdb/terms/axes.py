@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Name, Source
+from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import RARE, Feature
 from bayesdb.terms.base import Rate, Term
-from bayesdb.terms.counts import Counts
-from bayesdb.terms.expressions import Join, Stage
+from bayesdb.terms.counts import MOST_KEYS, Counts
+from bayesdb.terms.expressions import Join, Stage, merged
 from bayesdb.terms.sample import Array, Sample, count_arrays
 
 _NO_CODE = -1
@@ -111,13 +111,39 @@ class AxesTerm(Term):
         is_number = len(self.axes) == 1 and self.axes[0].is_ordered
         return self.axes[0] if is_number and not self.is_shared_out else None
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(axis.size for axis in self.axes)
+
+    def key(self, writer: Writer, place: int, codes: "AxisCodes") -> Sql:
+        """A row's cell, as a key in a look-up table that several terms share."""
+        *firsts, last = (codes.names[axis] for axis in self.axes)
+        steps = [
+            writer.sql("{} * {}", c, math.prod(self.shape[j:])) for j, c in enumerate(firsts, 1)
+        ]
+        return writer.dialect.total([place * MOST_KEYS, *steps, last])
+
+    @classmethod
+    def numbered_keys(
+        cls,
+        terms: Mapping[int, Self],
+        writer: Writer,
+        source: Source,
+        categories: Mapping[Feature, int],
+        spellings: Name | None,
+    ) -> Iterator[tuple[int, list[Stage], Sql]]:
+        axes = [axis for term in terms.values() for axis in term.axes]
+        codes = AxisCodes(writer, source, axes, categories, spellings)
+        for i, term in terms.items():
+            yield i, merged(map(codes.stages, term.axes)), term.key(writer, i, codes)
+
     @classmethod
     def rates(
         cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, least: float
     ) -> Iterator[tuple[int, Rate]]:
         from bayesdb.terms.rates import telling_cells, telling_ranges
 
-        shapes = {i: tuple(a.size for a in t.axes) for i, t in terms.items() if not t.is_shared_out}
+        shapes = {i: term.shape for i, term in terms.items() if not term.is_shared_out}
         for i, array in count_arrays(engine, counts, shapes).items():
             if bins := terms[i].bins:
                 yield from ((i, rate) for rate in telling_ranges(bins, array, counts.shares))

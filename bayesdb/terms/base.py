@@ -20,7 +20,7 @@ from bayesdb.terms.counts import Counts
 
 if TYPE_CHECKING:
     from bayesdb.terms.axes import Axis
-    from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression
+    from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression, Stage
     from bayesdb.terms.sample import Array, Sample
     from bayesdb.terms.tally import Tally
 
@@ -219,11 +219,6 @@ class Term(ABC):
         """
         raise NotImplementedError(f"{self.tag} terms cannot be tuned")
 
-    @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> Iterable[str]:
-        """Phrases for the sentence that says what tuning chose."""
-        return ()
-
     # Scoring
 
     @classmethod
@@ -261,6 +256,18 @@ class Term(ABC):
         """
         return ()
 
+    @classmethod
+    def numbered_keys(
+        cls,
+        terms: Mapping[int, Self],
+        writer: Writer,
+        source: Source,
+        categories: Mapping[Feature, int],
+        spellings: Name | None,
+    ) -> Iterable[tuple[int, Sequence[Stage], Sql]]:
+        """For each term that has `rates`, some stages and a row's key, which follows them."""
+        return ()
+
     def reliance(self, weights: Weights, place: int) -> Sequence[float]:
         """For a term that is shared out, the importance of each of its features."""
         return [1.0] * len(self.features)
@@ -272,7 +279,8 @@ class Term(ABC):
     @classmethod
     def key_text(cls, writer: Writer) -> Sql:
         """SQL for a key in words, from `parts.value` or `parts.number`."""
-        return writer.formulas("terms/key_text")("value_or_number")
+        key = (Name(column, "parts") for column in ("value", "number"))
+        return writer.formulas("terms/key_text")("value_or_number", *key)
 
     def labels(self) -> Mapping[str, str] | Sequence[str]:
         """Whole reasons in place of framed keys: for some values, or for each numbered key."""

@@ -79,10 +79,6 @@ class CorrectionTerm(AxesTerm):
         """New rows teach the other terms, so counting them here too would count them twice."""
 
     @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> list[str]:
-        return [f"{sum(len(term.variances) for term in terms.values()):,} corrections"]
-
-    @classmethod
     def weigh(
         cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, classes: Sequence[int]
     ) -> dict[int, TermWeights]:

@@ -84,10 +84,6 @@ class JointTerm(Term):
         return self, [g.held_out(scores, sample.classes, own) * complete for g in self._fit(counts)]
 
     @classmethod
-    def summarise(cls, terms: Mapping[int, Self]) -> list[str]:
-        return [f"{sum(len(term.scales) for term in terms.values())} of the numbers as bell curves"]
-
-    @classmethod
     def weigh(
         cls, terms: Mapping[int, Self], engine: Engine, counts: Counts, classes: Sequence[int]
     ) -> dict[int, TermWeights]:

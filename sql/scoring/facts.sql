@@ -47,10 +47,8 @@ stated AS (
     FROM rated
     WHERE found - total * share > {{ least }} * sqrt(total * {{ unit }} * share * (1 - share))
         AND percent > {{ as_double(name("overall")) }} + 1e-9
-{% if means %}
     UNION ALL
     SELECT term, '', -1, class, {{ 0.0 }}, '', rates FROM {{ means }} AS means
-{% endif %}
 )
 SELECT CAST(row_number() OVER (ORDER BY term, number, {{ as_text(name("value")) }}, class) AS INTEGER) AS fact, stated.*
 FROM stated

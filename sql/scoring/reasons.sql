@@ -1,26 +1,10 @@
-{# Each row's strongest reasons in words: (line, reason1...). `margins` has (line, fact, margin),
-   and with `text` also the row's own (value, number) for facts that have no label. #}
-WITH ranked AS (
-    SELECT margins.*, row_number() OVER (PARTITION BY line ORDER BY margin DESC, fact) AS place
-    FROM ({{ margins }}) AS margins
-    WHERE margin > {{ 1e-9 }} AND fact IS NOT NULL
-),
-stated AS (
-    SELECT ranked.*, facts.term, facts.label, facts.rates
-    FROM ranked
-    JOIN {{ facts }} AS facts ON facts.fact = ranked.fact
-    WHERE place <= {{ count }}
-),
-worded AS (
-    SELECT line, place, {% if text %}coalesce(nullif(parts.label, ''), {{ text }}){% else %}label{% endif %} || ': ' || rates AS reason
-    FROM stated AS parts
-{% if text %}
-    {{ joins }}
-{% endif %}
-)
-SELECT line
-{% for place in range(1, count + 1) %}
-    , max(CASE WHEN place = {{ place }} THEN reason END) AS reason{{ place }}
+{# Each row's reasons in words: (line, reason1...). `bids` has (line, bid1, shown1, ...), where
+   `shown` is the row's own number, for a fact that has no label. Bids are in sharing.sql. #}
+SELECT bids.line
+{% for n in places %}
+    , coalesce(bids.shown{{ n }}, fact{{ n }}.label) || ': ' || fact{{ n }}.rates AS reason{{ n }}
 {% endfor %}
-FROM worded
-GROUP BY line
+FROM ({{ bids }}) AS bids
+{% for n in places %}
+LEFT JOIN {{ facts }} AS fact{{ n }} ON fact{{ n }}.fact = {{ formulas("scoring/sharing")("fact_of", name("bid" ~ n, "bids")) }}
+{% endfor %}

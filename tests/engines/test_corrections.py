@@ -31,7 +31,6 @@ def corrected(db):
 def test_corrections_learn_what_no_table_of_bins_can(db, corrected):
     assert corrected.accuracy > 0.9
     assert any("×" in rule for term in corrected.model.terms[-1:] for rule in term.labels())
-    assert "corrections" in corrected.model.training.choices
 
 
 def test_a_leaf_is_a_rule_with_its_observed_and_expected_counts(db, corrected):
