@@ -2,3 +2,28 @@
 
 _FOLDS = 10  # their models have most of the rows, so they are about as sure as the last
 _STEPS = 200  # a cut between two steps then moves under 0.5% of the rows
+
+
+def with_curve(engine: Engine, model: Model, source: Source, options: TrainingOptions) -> Model:
+    """The model with `Training.held_out`. It was trained on the source, under those options."""
+    training = model.training
+    if training.held_out:
+        return model
+    count = max(2, min(_FOLDS, training.rows // 5))
+    folds = out_of_fold(engine, source, options, FoldOptions(count))
+    comparison = Comparison(engine, Predictions.of_results(folds.rows, folds.layout))
+    query = engine.render(
+        "scoring/confidence_curve",
+        judged=comparison.judged(),
+        confidence=Name(folds.layout.confidence),
+        steps=_STEPS,
+    )
+    found = comparison.measure(exact=False)
+    held_out = HeldOut(
+        found.compared_rows,
+        found.accuracy or 0.0,
+        found.log_loss or 0.0,
+        found.roc_auc if len(model.label.classes) == 2 else None,
+        tuple(engine.rows(query)),
+    )
+    return replace(model, training=replace(training, held_out=held_out))

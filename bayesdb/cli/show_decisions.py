@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bayesdb.cli.terminal import bold, count, paragraph
 from bayesdb.metrics.evaluation import percent
+from bayesdb.metrics.intervals import share_interval
 
 if TYPE_CHECKING:
     from bayesdb.metrics.evaluation import Evaluation
@@ -45,9 +46,10 @@ def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[s
     )
     text = f"Here it decides {percent(decided / evaluation.rows)} ({count(decided, 'row')})"
     if (accuracy := evaluation.accuracy) is not None:
+        rows = evaluation.compared_rows
         if accuracy >= promise.precision:
             verdict = "the promise held"
-        elif promise.is_broken(accuracy, evaluation.compared_rows):
+        elif share_interval(accuracy * rows, rows).high < promise.precision:
             verdict = "the promise was broken, by more than chance explains"
         else:
             verdict = "short of the promise, but by no more than chance explains"

@@ -19,10 +19,6 @@ class Promise:
     held_out_coverage: float
     held_out_precision: float
 
-    def is_broken(self, accuracy: float, rows: int) -> bool:
-        """Whether the 95% interval of some decided rows' accuracy lies below the precision."""
-        return wilson_bound(accuracy, rows, 1.96) < self.precision
-
     def to_dict(self, accuracy: float | None) -> dict[str, Any]:
         """With the accuracy of some decided rows, if they have labels."""
         return asdict(self) | {"held": None if accuracy is None else accuracy >= self.precision}
@@ -32,11 +28,11 @@ def make_promise(model: Model, precision: float) -> Promise:
     """The cut that decides the most held-out rows, of those that clearly reach the precision."""
     if not (held_out := model.training.held_out):
         raise DataError(
-            f"The model {quoted(model.name)} has no held-out figures to take the cut of "
+            f"The model {quoted(model.title)} has no held-out figures to take the cut of "
             "--precision from. Train it again with --precision, or give --min-confidence."
         )
     points = [
-        (wilson_bound(accuracy, share * held_out.rows, -_MARGIN), confidence, share, accuracy)
+        (_assured(accuracy, share * held_out.rows), confidence, share, accuracy)
         for confidence, share, accuracy in held_out.curve
     ]
     if not (enough := [point for point in points if point[0] >= precision]):
@@ -50,7 +46,7 @@ def make_promise(model: Model, precision: float) -> Promise:
     return Promise(precision, confidence if share < 1 else 0.0, held_out.rows, share, accuracy)
 
 
-def wilson_bound(share: float, rows: float, errors: float) -> float:
-    """The end of Wilson's score interval that lies so many standard errors above a share."""
-    spread = math.sqrt(rows * share * max(1 - share, 0) + errors**2 / 4)
-    return (rows * share + errors**2 / 2 + errors * spread) / (rows + errors**2)
+def _assured(accuracy: float, rows: float) -> float:
+    """The lower end of Wilson's score interval."""
+    spread = math.sqrt(rows * accuracy * max(1 - accuracy, 0) + _MARGIN**2 / 4)
+    return (rows * accuracy + _MARGIN**2 / 2 - _MARGIN * spread) / (rows + _MARGIN**2)
