@@ -1,5 +1,17 @@
 """Held-out figures from folds, for a model that has none from tuning but must keep a precision."""
 
+from dataclasses import replace
+
+from bayesdb.api.out_of_fold import out_of_fold
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Name, Source
+from bayesdb.metrics.comparison import Comparison
+from bayesdb.metrics.predictions import Predictions
+from bayesdb.model.definition import Model
+from bayesdb.model.held_out import HeldOut
+from bayesdb.training.folds import FoldOptions
+from bayesdb.training.options import TrainingOptions
+
 _FOLDS = 10  # their models have most of the rows, so they are about as sure as the last
 _STEPS = 200  # a cut between two steps then moves under 0.5% of the rows
 
