@@ -2,7 +2,8 @@
 
 Leaving out one row rewards a term that remembers a day's weather or a patient. So the sample is cut
 into blocks, and a row's evidence comes only from the blocks that its own may see: those of other
-periods and of other groups.
+groups, and of the periods on one side of it. Later rows too will have known ones on one side only.
+The early periods see those after them, since there are too few before.
 """
 
 from collections.abc import Sequence
@@ -30,7 +31,8 @@ def in_blocks(sample: Sample, times: Array | None, groups: Array | None, new: fl
         return sample
     used, of_row = np.unique(periods * count + folds, return_inverse=True)
     period, fold = np.divmod(used, count)
-    sees: Array = (period != period[:, None]) | (not is_timed)
+    is_late, gaps = (2 * period > period.max())[:, None], period[:, None] - period
+    sees: Array = np.where(is_late, gaps > 0, gaps < 0) | (not is_timed)
     sees &= (fold != fold[:, None]) | (not folds.any())
     blocks = Blocks(of_row, sees, period, fold)
     weights = sample.by_class(sample.rows.weight)
