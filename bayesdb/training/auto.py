@@ -17,6 +17,7 @@ from bayesdb.terms.tally import Tally
 from bayesdb.training.holding_out import HoldOut
 from bayesdb.training.lookahead import look_ahead
 from bayesdb.training.sampling import draw_sample, fetch_categories, with_blocks
+from bayesdb.training.screening import worth_counting
 from bayesdb.tuning.proposals import telling_values
 from bayesdb.tuning.steps import tune
 
@@ -75,6 +76,7 @@ def tuned(model: Model, tally: Tally, given: HoldOut, scored: Source | None) -> 
     """The model with the terms that tuning makes of the tally's, which counts any that it adds."""
     tally.rows.engine.activity = "Drawing a sample"
     drawn, sample = draw_sample(tally, model.features, given)
+    tally.add(list(worth_counting(tally, drawn, sample)))
     if exact := list(telling_values(sample)):
         places = tally.add([CategoryTerm.tuned(feature) for feature in exact])
         categories = {**sample.categories, **fetch_categories(tally, places, drawn, sample.whole)}

@@ -117,7 +117,7 @@ def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:
         given.ngrams,
     )
     features = setup.model.features
-    tally.add(
+    tally.offer(
         [t for f in features for kind in list(KINDS.values()) for t in kind.propose(f, options)]
     )
     return tally
