@@ -16,8 +16,9 @@ from bayesdb.features.rereading import reread
 from bayesdb.files.masks import LoadRecord
 from bayesdb.files.options import ReadOptions, is_file
 from bayesdb.files.rules import ParseRule
-from bayesdb.model.definition import Model
+from bayesdb.model.definition import LabelExpression, Model
 from bayesdb.store.results import Origin
+from bayesdb.training.label_expression import with_label
 
 
 class ModelColumns(Protocol):
@@ -26,6 +27,7 @@ class ModelColumns(Protocol):
     columns: tuple[str, ...]
     """A file's first row is its header if it has only these names."""
     rules: dict[str, ParseRule]
+    expression: LabelExpression | None
 
 
 def open_source(
@@ -58,7 +60,8 @@ def open_source(
     unknown = replace(options.rule, missing=())  # --missing is for files
     found = found or {c.name: record.rule(c.name) if record else unknown for c in columns}
     source = ParsedSource(relation, columns, title, rules=found)
-    return reread(engine, source, record, rules) if record else source
+    reread_source = reread(engine, source, record, rules) if record else source
+    return with_label(engine, reread_source, model.expression if model else None)
 
 
 def rules_of(given: Model | Source) -> dict[str, ParseRule]:

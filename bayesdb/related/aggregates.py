@@ -16,6 +16,9 @@ LARGEST_UNITS = 1e14
 """A number counts as at most so many of its last decimal. Doubles add whole numbers exactly up to
 9e15, so that one wild value cannot spoil the totals of all later spans."""
 
+FEW_TIMES = 24
+"""Up to so many, adding up each row's cells is quicker than sorting for running totals."""
+
 _HAPPENED, _ONE = Name("happened"), Sql("1")
 
 
@@ -39,17 +42,20 @@ def event_value(writer: Writer, events: Source, name: str) -> Sql:
     return writer.sql("nullif({}, '')", writer.macro("lower", writer.macro("trim", text, SPACES)))
 
 
-def summed_events(writer: Writer, rows: Source, table: RelatedTable, events: Source) -> Sql:
+def summed_events(
+    writer: Writer, rows: Source, table: RelatedTable, events: Source, times: float
+) -> Sql:
+    """`times` is how many different ones the rows have at most. It changes only the speed."""
     totals = _Totals(writer, events)
     count, features = totals.count(), [totals.feature(feature) for feature in table.features]
     last_time = totals.figure("max", _HAPPENED) if totals.last_values else None
     inputs = {"happened": event_time(writer, events, table)}
     inputs |= {f"v{i}": value for i, value in enumerate(totals.inputs)}
-    times = {"as_of": row_time(writer, rows, table)}
-    spans = sorted({0.0, *(span for _, span in totals.figures)})
+    as_of = {"as_of": row_time(writer, rows, table)}
+    spans = sorted({0.0, *(span for *_, span in totals.figures)})
     return writer.subquery(
         "related/events",
-        rows=keyed(writer, rows, our_keys(writer, rows, table.keys), times),
+        rows=keyed(writer, rows, our_keys(writer, rows, table.keys), as_of),
         events=keyed(writer, events, their_keys(writer, events, table.keys), inputs),
         keys=key_names(table.keys),
         spans=writer.literal_rows(["span"], [(span,) for span in spans]),
@@ -57,6 +63,7 @@ def summed_events(writer: Writer, rows: Source, table: RelatedTable, events: Sou
         figures=totals.figures,
         last_values=totals.last_values,
         last_time=last_time,
+        has_few_times=times <= FEW_TIMES,
         count=count,
         features=features,
         call=lambda function, value: writer.sql("{}({})", Sql(function), value),
@@ -76,8 +83,8 @@ class _Totals:
         """What is read from each event."""
         self.running: dict[tuple[str, Sql | Name], int] = {}
         """Each running total's SQL function, and what it takes from an event."""
-        self.figures: dict[tuple[int, float], int] = {}
-        """A running total, and the span over which a row needs it; 0 for all time."""
+        self.figures: dict[tuple[str, int, float], int] = {}
+        """A total's function and place, and the span over which a row needs it; 0 for ever."""
         self.last_values: dict[Sql, int] = {}
 
     def feature(self, feature: RelatedFeature) -> Sql:
@@ -118,7 +125,7 @@ class _Totals:
 
     def figure(self, function: str, value: Sql | Name, span: int | None = None) -> Sql:
         total = _place(self.running, (function, value))
-        return Sql(f"s{_place(self.figures, (total, (span or 0) * 1e6))}")
+        return Sql(f"s{_place(self.figures, (function, total, (span or 0) * 1e6))}")
 
     def count(self, span: int | None = None, one: Sql | Name = _ONE) -> Sql:
         return self._writer.sql("coalesce({}, 0)", self.figure("sum", one, span))

@@ -1,5 +1,6 @@
 """Giving rows the features of their related tables."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -54,7 +55,10 @@ def attach(engine: Engine, opened: Sequence[Opened], rows: Source) -> Attached:
     engine.activity = f"Reading {', '.join(dict.fromkeys(source.title for _, source in opened))}"
     for table, _ in opened:
         check_rows(engine, table, rows)
-    relation = engine.scratch("extended", extended_rows(engine, opened, rows, with_found=True))
+    times = count_times(engine, opened, rows)
+    relation = engine.scratch(
+        "extended", extended_rows(engine, opened, rows, times, with_found=True)
+    )
     found = [engine.sql("count({})", _found(i)) for i in range(len(opened))]
     [(size, *counts)] = engine.rows(engine.sql("SELECT count(*), {} FROM {}", found, relation))
     names = {feature.name for table, _ in opened for feature in table.features}
@@ -77,9 +81,13 @@ def attach(engine: Engine, opened: Sequence[Opened], rows: Source) -> Attached:
 
 
 def extended_rows(
-    writer: Writer, opened: Sequence[Opened], rows: Source, with_found: bool = False
+    writer: Writer,
+    opened: Sequence[Opened],
+    rows: Source,
+    times: float = math.inf,
+    with_found: bool = False,
 ) -> Sql:
-    """The query for the rows with their features."""
+    """The query for the rows with their features. They have so many different `times`."""
     added: dict[str, Sql] = {}
     joins = []
     for i, (table, related) in enumerate(opened):
@@ -89,13 +97,19 @@ def extended_rows(
             joins.append((alias, _look_up(writer, table, related), keys))
         else:
             keys.append((Name("as_of"), row_time(writer, rows, table)))
-            joins.append((alias, summed_events(writer, rows, table, related), keys))
+            joins.append((alias, summed_events(writer, rows, table, related, times), keys))
         added |= {f.name: writer.sql("{}.f{}", alias, j) for j, f in enumerate(table.features)}
         added |= {_found(i).text: writer.sql("{}.found", alias)} if with_found else {}
     taken = {name.casefold() for name in added}
     own = dict.fromkeys(filter(None, [*rows.columns, rows.line]))
     columns = [column for column in own if column.name.casefold() not in taken]
     return writer.render("related/extended", source=rows, columns=columns, added=added, joins=joins)
+
+
+def count_times(engine: Engine, opened: Sequence[Opened], rows: Source) -> int:
+    times = (row_time(engine, rows, table) for table, _ in opened)
+    counts = [engine.sql("count(DISTINCT {})", time) for time in dict.fromkeys(times)]
+    return int(max(engine.rows(engine.sql("SELECT {} FROM {}", counts, rows))[0]))
 
 
 def refuse_mismatch(faults: Sequence[str]) -> None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import ROW, Column, Family, Name, Source, Sql
-from bayesdb.model.related import Aggregate, RelatedFeature
-from bayesdb.related.attaching import Opened, extended_rows
+from bayesdb.model.related import Aggregate
+from bayesdb.related.attaching import Opened, count_times, extended_rows
 from bayesdb.terms.sample import Array
 from bayesdb.terms.tally import CLASS
 from bayesdb.training.rows import LabelledRows
@@ -22,17 +22,17 @@ _CLASS = Column("bayesdb_class", "INTEGER", Family.INTEGER)
 _DRAW = Column("bayesdb_draw", "BIGINT", Family.INTEGER)
 
 
-def choose(rows: LabelledRows, opened: Sequence[Opened]) -> set[RelatedFeature]:
-    """The features of these tables that are worth computing for all rows."""
+def choose(rows: LabelledRows, opened: Sequence[Opened]) -> set[str]:
+    """The names of the features of these tables that are worth computing for all rows."""
     engine, features = rows.engine, [f for table, _ in opened for f in table.features]
     if len(features) <= MOST_KEPT:
-        return set(features)
+        return {feature.name for feature in features}
     engine.activity = "Choosing features of the events"
     sample = _draw(rows)
     query = engine.sql("SELECT {} FROM {} ORDER BY {}", _CLASS, sample, _DRAW)
     classes = category_codes(engine.arrays(query, 1)[0]).clip(max=_MOST_CLASSES)
     codes = [own for each in opened for own in _codes(engine, sample, each)]
-    return {features[j] for j in select(codes, classes, MOST_KEPT)}
+    return {features[j].name for j in select(codes, classes, MOST_KEPT)}
 
 
 def _draw(rows: LabelledRows) -> Source:
@@ -66,9 +66,10 @@ def _draw(rows: LabelledRows) -> Source:
 def _codes(engine: Engine, sample: Source, opened: Opened) -> Iterator[Array]:
     """Each feature's bin in each row of the sample."""
     table, events = opened
+    times = count_times(engine, [opened], sample)
     for features in chunks(table.features, _AT_ONCE):
         extended = extended_rows(
-            engine, [(replace(table, features=tuple(features)), events)], sample
+            engine, [(replace(table, features=tuple(features)), events)], sample, times
         )
         are_categories = [feature.aggregate == Aggregate.LAST_VALUE for feature in features]
         values = [

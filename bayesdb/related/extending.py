@@ -1,5 +1,6 @@
 """From `--with` to training rows that have the chosen features as columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from bayesdb.errors import UsageError, quoted
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
 from bayesdb.model.result_columns import own_columns
+from bayesdb.options import Names
 from bayesdb.related.attaching import Opened, attach, check_rows
 from bayesdb.related.candidates import candidates
 from bayesdb.related.linking import Linker
@@ -45,109 +47,113 @@ class Extended:
         return replace(model, training=training, related=narrowed(self.tables, read))
 
 
-@dataclass(frozen=True)
 class Links:
-    """The related tables with all their candidate features. No row's class has shaped them."""
+    """The tables of `--with` and all their candidate features. No row's class has shaped them."""
 
-    engine: Engine
-    options: TrainingOptions
-    opened: Sequence[Opened]
-    left_out: Mapping[str, str]
-    notes: Sequence[str]
+    def __init__(self, engine: Engine, rows: Source, options: TrainingOptions) -> None:
+        self._engine, self._rows, self._given = engine, rows, options
+        requests = open_requests(engine, options.with_)
+        ignored = _listed(options.ignore, rows)
+        self.options = replace(options, ignore=[name for name in ignored if rows.find(name)])
+        """For the rows as they are: --ignore names only their own columns."""
+        self._time = rows.require(options.time, "--time") if options.time else None
+        self._outcome = self._outcome_columns()
+        engine.activity = "Finding the keys of the related tables"
+        unusable = [*self._outcome, *rows.named(options.weight or (), "--weight")]
+        tables = [
+            Linker(engine, rows, request, self._time, unusable, options.case_sensitive).link()
+            for request in requests
+        ]
+        self._ignored = {name.casefold() for name in ignored}
+        self._namer = FeatureNamer(column.name for column in rows.columns)
+        self._left_out: dict[str, str] = {}
+        self._notes: list[str] = []
+        self.opened: list[Opened] = [
+            (self._with_features(table, request.source), request.source)
+            for table, request in zip(_titled(tables), requests, strict=True)
+        ]
+        known = {name.casefold() for name in self._left_out}
+        rows.named([name for name in ignored if name.casefold() not in known], "--ignore")
 
     def extend(self, source: Source, choose_on: Source | None = None) -> Extended:
         """The features are chosen by the classes of some rows, by default of the source's."""
-        kept = self._choose(choose_on or source)
-        opened = [
-            (replace(table, features=tuple(f for f in table.features if f in kept)), related)
-            for table, related in self.opened
-        ]
-        useful = [(table, related) for table, related in opened if table.features]
-        attached = attach(self.engine, useful, source)
+        useful = self._chosen(choose_on or source)
+        attached = attach(self._engine, useful, source)
         tables = [replace(t, matched=m) for (t, _), m in zip(useful, attached.matched, strict=True)]
-        done = {table.title: table for table in tables}
-        notes = [_sentence(table, done.get(table.title)) for table, _ in self.opened]
-        options = self._options(attached.source, tables)
-        return Extended(attached.source, options, tables, self.left_out, [*notes, *self.notes])
+        used = {table.title: table for table in tables}
+        notes = [_sentence(table, used.get(table.title)) for table, _ in self.opened]
+        options = self._with_kinds([feature for table in tables for feature in table.features])
+        return Extended(attached.source, options, tables, self._left_out, [*notes, *self._notes])
 
-    def _choose(self, source: Source) -> set[RelatedFeature]:
-        engine, options = self.engine, self.options
-        kept = {f for table, _ in self.opened if table.is_look_up for f in table.features}
-        if events := [each for each in self.opened if not each[0].is_look_up]:
-            from bayesdb.related.choosing import choose
+    def _outcome_columns(self) -> list[Column]:
+        """The label, and the columns that it is worked out from, which are among the ignored."""
+        rows, options = self._rows, self.options
+        label = find_label(self._engine, rows, options).label.column
+        words = set(re.findall(r"\w+", label.casefold()))
+        read = [
+            name for name in options.ignore if set(re.findall(r"\w+", name.casefold())) <= words
+        ]
+        return rows.named([label, *read], "--label")
 
-            found = find_label(engine, source, _of_own_columns(options, source))
-            kept |= choose(LabelledRows.of(engine, source, found, options.weight), events)
-        return kept
-
-    def _options(self, source: Source, tables: Sequence[RelatedTable]) -> TrainingOptions:
-        """An aggregate's kind is known, and needs no judging."""
-        options = replace(self.options, with_=())
-        named = {*_listed(options.categorical), *_listed(options.numeric), *_listed(options.text)}
-        summed = [f for t in tables for f in t.features if f.aggregate and f.name not in named]
-        numbers = [f.name for f in summed if f.aggregate != Aggregate.LAST_VALUE]
-        values = [f.name for f in summed if f.aggregate == Aggregate.LAST_VALUE]
-        return replace(
-            options,
-            numeric=[*_as_list(options.numeric), *numbers],
-            categorical=[*_as_list(options.categorical), *values],
-        )
-
-
-def link_tables(engine: Engine, source: Source, options: TrainingOptions) -> Links:
-    engine.activity = "Finding the keys of the related tables"
-    requests = open_requests(engine, options.with_)
-    label = find_label(engine, source, _of_own_columns(options, source)).label.column
-    time = source.require(options.time, "--time") if options.time else None
-    unusable = [
-        label,
-        *([source.require(options.weight, "--weight").name] if options.weight else []),
-    ]
-    tables = [
-        Linker(engine, source, request, time, unusable, options.case_sensitive).link()
-        for request in requests
-    ]
-    namer = FeatureNamer(column.name for column in source.columns)
-    ignored, unknown = {name.casefold() for name in _listed(options.ignore)}, set[str]()
-    opened, left_out, notes = [], dict[str, str](), list[str]()
-    for table, request in zip(_titled(tables), requests, strict=True):
-        related = request.source
-        check_rows(engine, table, source)
-        reasons = dict.fromkeys(
-            later_dates(engine, source, table, related, time), "often later than the row"
-        )
-        columns = []
-        for column in _offered(table, related):
-            name = f"{table.title}: {column.name}"
-            reasons |= (
-                {column: "named like the label"}
-                if source.find(column.name) == source.find(label)
-                else {}
-            )
-            reasons |= {column: "ignored"} if name.casefold() in ignored else {}
-            if column in reasons:
-                left_out[name] = reasons[column]
-            else:
-                columns.append(column)
-            unknown.add(name.casefold())
+    def _with_features(self, table: RelatedTable, related: Source) -> RelatedTable:
+        engine, rows = self._engine, self._rows
+        check_rows(engine, table, rows)
+        if table.time:
+            self._notes += undated_events(engine, related, related.require(table.time.theirs, ""))
+        columns = list(self._usable(table, related))
         if table.is_look_up:
             features = [RelatedFeature("", column.name) for column in columns]
         else:
-            usable = [c for c in columns if not (c.family.temporal or c.family == Family.OTHER)]
-            features = candidates(engine, source, table, related, usable)
-        if table.time:
-            notes += undated_events(engine, related, related.require(table.time.theirs, ""))
-        features = [replace(f, name=namer.take(table.title, f)) for f in features]
-        unknown.update(feature.name.casefold() for feature in features)
-        features = [feature for feature in features if feature.name.casefold() not in ignored]
-        opened.append((replace(table, features=tuple(features)), related))
-    ignore = [name for name in _listed(options.ignore, source) if name.casefold() not in unknown]
-    return Links(engine, replace(options, ignore=ignore), opened, left_out, notes)
+            features = candidates(engine, rows, table, related, columns)
+        named = [replace(f, name=self._namer.take(table.title, f)) for f in features]
+        ignored = {f.name: "ignored" for f in named if f.name.casefold() in self._ignored}
+        self._left_out |= ignored
+        return replace(table, features=tuple(f for f in named if f.name not in ignored))
+
+    def _usable(self, table: RelatedTable, related: Source) -> Iterator[Column]:
+        """The columns that may give features. The others are noted with the reason."""
+        skipped = own_columns(related.columns) | {key.theirs for key in table.compared}
+        later = later_dates(self._engine, self._rows, table, related, self._time)
+        for column in related.columns:
+            name = f"{table.title}: {column.name}"
+            if column.name in skipped:
+                continue
+            if name.casefold() in self._ignored:
+                self._left_out[name] = "ignored"
+            elif self._rows.find(column.name) in self._outcome:
+                self._left_out[name] = "named like the label"
+            elif column in later:
+                self._left_out[name] = "still to come for some rows"
+            elif not table.is_look_up and (column.family.temporal or column.family == Family.OTHER):
+                self._left_out[name] = f"of type {column.type}"
+            else:
+                yield column
+
+    def _chosen(self, source: Source) -> list[Opened]:
+        """All columns of look-up tables, and the few features of events that tell most."""
+        engine, options = self._engine, self.options
+        kept = {f.name for table, _ in self.opened if table.is_look_up for f in table.features}
+        if events := [(table, related) for table, related in self.opened if not table.is_look_up]:
+            from bayesdb.related.choosing import choose
+
+            found = find_label(engine, source, options)
+            kept |= choose(LabelledRows.of(engine, source, found, options.weight), events)
+        return [(t, related) for table, related in self.opened for t in narrowed([table], kept)]
+
+    def _with_kinds(self, features: Sequence[RelatedFeature]) -> TrainingOptions:
+        """An aggregate's kind is known, and needs no judging."""
+        options, rows = self.options, self._rows
+        numeric, categorical = _listed(options.numeric, rows), _listed(options.categorical, rows)
+        named = {*numeric, *categorical, *_listed(options.text, rows)}
+        for feature in features:
+            if feature.aggregate and feature.name not in named:
+                is_value = feature.aggregate == Aggregate.LAST_VALUE
+                (categorical if is_value else numeric).append(feature.name)
+        return replace(options, with_=(), numeric=numeric, categorical=categorical)
 
 
-def _offered(table: RelatedTable, related: Source) -> list[Column]:
-    skipped = own_columns(related.columns) | {key.theirs for key in table.compared}
-    return [column for column in related.columns if column.name not in skipped]
+def link_tables(engine: Engine, source: Source, options: TrainingOptions) -> Links:
+    return Links(engine, source, options)
 
 
 def _titled(tables: Sequence[RelatedTable]) -> Iterator[RelatedTable]:
@@ -178,19 +184,10 @@ def _sentence(offered: RelatedTable, used: RelatedTable | None) -> str:
     return f"Summed up {offered.title} by {keys}, from the events {when}; {found}."
 
 
-def _as_list(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _listed(names: str | Sequence[str], source: Source | None = None) -> list[str]:
+def _listed(names: Names, source: Source) -> list[str]:
     """The names that an option lists. Commas separate them unless the source has such a column."""
     return [
         name.strip()
-        for item in _as_list(names)
-        for name in ([item] if source and source.find(item) else item.split(","))
+        for item in ([names] if isinstance(names, str) else names)
+        for name in ([item] if source.find(item) else item.split(","))
     ]
-
-
-def _of_own_columns(options: TrainingOptions, source: Source) -> TrainingOptions:
-    """Without the related columns that --ignore names, which the source does not have yet."""
-    return replace(options, ignore=[n for n in _listed(options.ignore, source) if source.find(n)])

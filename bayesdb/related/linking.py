@@ -28,13 +28,13 @@ class Linker:
         rows: Source,
         request: Request,
         time: Column | None,
-        unusable: Collection[str],
+        unusable: Collection[Column],
         case_sensitive: bool,
     ) -> None:
         """`unusable` has the columns of the rows that new rows will lack, such as the label."""
         self._engine, self._rows, self._request, self._time = engine, rows, request, time
         self._related, self._case_sensitive = request.source, case_sensitive
-        skipped = {*unusable, *own_columns(rows.columns)}
+        skipped = {*(column.name for column in unusable), *own_columns(rows.columns)}
         self._usable = [column for column in rows.columns if column.name not in skipped]
 
     def link(self) -> RelatedTable:

@@ -71,7 +71,9 @@ def _check_columns(model: Model, source: Source) -> None:
         return
     them = "it" if len(missing) == 1 else "them"
     fix = f"Add {them}, or train without {them} (--ignore)."
-    if len(missing) == 1 and model.label.guessed and source.find(model.label.column):
+    if (suspects := model.training.suspects) and set(missing) & set(suspects.columns):
+        fix = suspects.advice
+    elif len(missing) == 1 and model.label.guessed and source.find(model.label.column):
         fix = (
             f"If that is the label, say so with --label {quoted(missing[0])}. Otherwise a{fix[1:]}"
         )

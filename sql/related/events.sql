@@ -1,9 +1,10 @@
 {# Features of the events before each row: (k0, ..., as_of, found, f0, ...), once for each key and
    time of the rows. Times are microseconds.
 
-   A total over a span is the running total at the row's time less that at the span's start. Those
-   two times are "marks". Events are first added up in cells that no mark cuts, and one sort of the
-   cells and marks gives all running totals. No event is ever joined to several rows. #}
+   A row's time and the starts of its spans are "marks". Events are first added up in cells that no
+   mark cuts, so that no event is joined to several rows. If the rows have few times, a key has few
+   cells, and each row adds up its own. Else one sort of the cells and marks gives running totals,
+   and a span's total is that at the row's time less that at the span's start. #}
 WITH asked AS (
     SELECT DISTINCT {{ keys }}, as_of FROM {{ rows }} AS given WHERE as_of IS NOT NULL
 ),
@@ -28,17 +29,38 @@ placed AS (
     LEFT JOIN days ON days.day = CAST(floor(happened / {{ day }}) AS BIGINT)
     WHERE happened < (SELECT max(as_of) FROM asked)
 ),
-cells_and_marks AS (
-    SELECT {{ keys }}, moment, {{ nothing }} AS as_of, {{ nothing }} AS span
+cells AS (
+    SELECT {{ keys }}, moment
 {%- for function, value in totals %},
         {{ as_double(call(function, value)) }} AS t{{ loop.index0 }}
 {%- endfor %}
 
     FROM placed
     GROUP BY {{ keys }}, moment
-    UNION ALL
-    SELECT {{ keys }}, as_of - span, as_of, span{% for _ in totals %}, {{ nothing }}{% endfor %}
+),
+{% if has_few_times %}
+summed AS (
+    SELECT {{ keys }}, as_of
+{%- for function, total, span in figures %},
+{% if span %}
+        sum(CASE WHEN moment >= as_of - {{ span }} THEN t{{ total }} END) AS s{{ loop.index0 }}
+{%- else %}
+        {{ call(function, name("t" ~ total)) }} AS s{{ loop.index0 }}
+{%- endif %}
+{%- endfor %}
 
+    FROM (
+        SELECT * FROM asked JOIN cells USING ({{ keys }}) WHERE moment < as_of
+        UNION ALL
+        SELECT {{ keys }}, as_of, {{ nothing }}{% for _ in totals %}, {{ nothing }}{% endfor %} FROM asked
+    ) AS earlier
+    GROUP BY {{ keys }}, as_of
+)
+{%- else %}
+cells_and_marks AS (
+    SELECT cells.*, {{ nothing }} AS as_of, {{ nothing }} AS span FROM cells
+    UNION ALL
+    SELECT {{ keys }}, as_of - span{% for _ in totals %}, {{ nothing }}{% endfor %}, as_of, span
     FROM asked
     CROSS JOIN {{ spans }} AS spans
 ),
@@ -57,7 +79,7 @@ running AS (
 ),
 summed AS (
     SELECT {{ keys }}, as_of
-{%- for total, span in figures %},
+{%- for _, total, span in figures %},
 {% if span %}
         sum(CASE span WHEN 0 THEN t{{ total }} WHEN {{ span }} THEN -t{{ total }} END) AS s{{ loop.index0 }}
 {%- else %}
@@ -68,7 +90,8 @@ summed AS (
     FROM running
     WHERE span IS NOT NULL
     GROUP BY {{ keys }}, as_of
-){% if last_values %},
+)
+{%- endif %}{% if last_values %},
 last_events AS (
     SELECT {{ keys }}, happened AS {{ last_time }}
 {%- for value in last_values %},
