@@ -1,13 +1,16 @@
 """Choosing a few of many overlapping features, by boosting on one feature at a time."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from bayesdb.constants import CLEAR_GAIN
 from bayesdb.terms.sample import Array
 
 _BINS = 12  # enough to follow a curve, and few enough that noise gains little
 _ROUNDS = 40  # the strongest features are taken several times before a weaker one is
+_FEWEST = 6  # are taken even if luck could explain them, as it can all in a small table
 _STEP = 0.4  # of a Newton step. A whole one would leave nothing for a feature's near twins
 _DAMPING = 5.0  # in variance: some twenty uncertain rows
 _CONTENDERS = 12  # whose gain is worked out afresh in each round,
@@ -36,6 +39,7 @@ def select(features: Sequence[Array], classes: Array, most: int) -> list[int]:
     scores = np.log(truth.mean(axis=1, keepdims=True)) + np.zeros(truth.shape)
     free = slice(1, None) if len(truth) == 2 else slice(None)  # two classes have one odds
     gains, taken = np.zeros(len(features)), dict[int, None]()
+    by_luck = 2 * (CLEAR_GAIN + math.log(len(features)))  # the best of many gains their logarithm
     for done in range(_ROUNDS):
         odds = np.exp(scores - scores.max(axis=0))
         chances = (odds / odds.sum(axis=0))[free]
@@ -45,8 +49,10 @@ def select(features: Sequence[Array], classes: Array, most: int) -> list[int]:
         for j in tried.tolist():
             gains[j], steps[j] = _newton_step(features[j], errors, variances)
         best = int(tried[gains[tried].argmax()])
+        if gains[best] < by_luck and len(taken) >= _FEWEST:
+            break
         taken[best] = None
-        if len(taken) == most or gains[best] <= 0:
+        if len(taken) == most:
             break
         scores[free] += _STEP * steps[best][:, features[best]]
     return list(taken)
