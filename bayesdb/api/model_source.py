@@ -60,6 +60,10 @@ class FreshModel:
         """It is tuned for the rows that will be `scored`, if those are known."""
         with self._engine.transaction():
             model, counts = train(self._engine, self._source, self._options, scored)
+            if self.needs_curve or self.deciding.precision:
+                from bayesdb.api.curve import with_curve
+
+                model = with_curve(self._engine, model, self._source, self._options)
             model = with_expression(model, self.expression)
             training = replace(model.training, query=self._query)
             model = replace(model, training=training, deciding=self.deciding)

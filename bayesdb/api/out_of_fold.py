@@ -60,6 +60,12 @@ def out_of_fold(
             profile = take_profile(engine, model, tested)
         elif setup is not profiled:
             profiled, profile = setup, take_profile(engine, model, setup.rows.source)
+        if deciding.precision:
+            from bayesdb.api.curve import with_curve
+
+            learnt = folds.rows_in(engine, folds.source, split.trained)
+            learnt = replace(learnt, columns=source.columns, line=None)
+            model = with_curve(engine, model, learnt, options)
         rule = make_rule(engine, model, counts, deciding)
         keep = () if keeps_columns else [model.label.column]
         layout = make_layout(engine, model.label, source, keep, rule)
