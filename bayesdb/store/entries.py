@@ -29,7 +29,7 @@ class ModelEntry:
     last_version: int
     """The highest number that the model had given out when this version was last live."""
     made_by: str | None
-    """The command, with what it started from. Format 1 does not record it."""
+    """The command, with what it started from. Formats before 3 do not record it."""
     live: bool
 
     @property

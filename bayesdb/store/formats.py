@@ -4,7 +4,7 @@ from typing import Any
 
 from bayesdb.errors import DataError, quoted
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _KINDS_OF_1 = {
     "CategoryTerm": "category",
@@ -25,7 +25,7 @@ def check_format(model: str, version: int) -> None:
 
 def upgrade_definition(stored: dict[str, Any], version: int) -> dict[str, Any]:
     """A model's definition as the newest format has it."""
-    if version == FORMAT_VERSION:
+    if version > 1:
         return stored
     # Format 1 tags objects with Python class names, and repeats each feature in every term.
     features = [old | {"transform": old["part"]} for old in stored["attributes"]]

@@ -63,7 +63,7 @@ class Run:
     model: str | None
     model_serial: int
     model_version: int | None
-    """None without a model, and in format 1."""
+    """None without a model, and before format 3."""
     scored_at: datetime
     written: Written
 
@@ -265,7 +265,7 @@ class ResultStore:
             names = [column.name for column in old.columns]
             names += [column.name for column in new.columns if not old.find(column.name)]
             stamps = _stamps(layout, earlier.model, earlier.model_version, earlier.scored_at)
-            if old.find(layout.scored_at):  # a history of format 1, whose rows record no version
+            if old.find(layout.scored_at):  # an older format's history, whose rows record no version
                 stamps = {}
             parts = [
                 (table, [old.find(name) or stamps.get(name) for name in names]),

@@ -43,8 +43,10 @@ def prepare_tables(engine: Engine) -> list[ModelEntry]:
         return []
     entries = check_formats(read_entries(engine))
     old = [entry for entry in entries if entry.format_version < FORMAT_VERSION]
-    if old == entries and "version" not in (c.name for c in engine.columns(table_of("models"))):
+    if old == entries and _lacks(engine, "value_counts", "row_count"):
         run_script(engine, engine.render("store/upgrade_1"))
+    if old == entries and _lacks(engine, "models", "version"):
+        run_script(engine, engine.render("store/upgrade_2"))
         for entry in entries:
             _number(engine, entry, free_version(entry.name, 1, (e.name for e in entries)))
     for entry in old:
@@ -89,8 +91,13 @@ def run_script(engine: Engine, script: Sql) -> None:
         engine.run(Sql(statement.strip()))
 
 
+def _lacks(engine: Engine, part: str, column: str) -> bool:
+    """Tables whose models were all dropped tell their format only by their columns."""
+    return all(found.name != column for found in engine.columns(table_of(part)))
+
+
 def _number(engine: Engine, entry: ModelEntry, version: int) -> None:
-    """Gives a model of format 1, and the runs that it scored, its first version."""
+    """Gives a model of an older format, and the runs that it scored, its first version."""
     for statement in (
         "UPDATE bayesdb_models SET version = {0}, last_version = {0} WHERE model = {1}",
         "UPDATE bayesdb_results SET model_version = {0} WHERE model = {1} AND model_serial = {2}",

@@ -3,13 +3,4 @@ ALTER TABLE bayesdb_value_counts ADD COLUMN row_count BIGINT;
 
 ALTER TABLE bayesdb_value_counts ADD COLUMN expected {{ double_type() }};
 
-UPDATE bayesdb_value_counts SET row_count = CAST(floor(least(greatest(count, 0), 1e18)) AS BIGINT);
-
-{# Nor has it versions. Each model gets its number when its definition is upgraded. #}
-ALTER TABLE bayesdb_models ADD COLUMN version INTEGER;
-
-ALTER TABLE bayesdb_models ADD COLUMN last_version INTEGER;
-
-ALTER TABLE bayesdb_models ADD COLUMN made_by {{ text_type() }};
-
-ALTER TABLE bayesdb_results ADD COLUMN model_version INTEGER
+UPDATE bayesdb_value_counts SET row_count = CAST(floor(least(greatest(count, 0), 1e18)) AS BIGINT)

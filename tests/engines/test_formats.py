@@ -81,7 +81,7 @@ def test_its_models_get_versions_to_go_back_to(stored):
         scorer = "SELECT model, model_version FROM bayesdb_results WHERE results = 'auto_results'"
         assert list(db.query(scorer)) == [("auto", 1)]
         db.classify("test", model="auto", into="history", append=True)
-        unknown = 60 if stored[1] == 1 else 0
+        unknown = 60 if stored[1] < 3 else 0
         assert column(db, "model_version", "history").count(None) == unknown
 
 
@@ -95,7 +95,7 @@ def test_its_models_can_be_copied_without_an_upgrade(stored):
 
 
 def test_a_name_with_an_at_sign_stays_that_of_its_model(stored):
-    if stored[1] > 1:
+    if stored[1] >= 3:
         pytest.skip("later formats number versions around such names from the start")
     with bayesdb.connect(stored[0]) as db:
         for table in ("models", "class_counts", "value_counts", "number_stats"):
@@ -105,6 +105,19 @@ def test_a_name_with_an_at_sign_stays_that_of_its_model(stored):
         assert db.train("test", model="auto", label="c", replace=True).version == 3
         db.promote("auto@2")
         assert db.predict(rows_of(db, "test")) == column(db, "predicted", "auto_results")
+
+
+def test_a_version_that_was_archived_can_be_promoted(stored):
+    if stored[1] < 3:
+        pytest.skip("it has no versions")
+    with bayesdb.connect(stored[0]) as db:
+        assert [version.rows for version in db.list("updated").versions] == [500, 540]
+        db.promote("updated@1")
+        for name, table in (("updated", "first_results"), ("deciding", "deciding_results")):
+            db.classify("test", model=name, into="now")
+            for found, expected in zip(rows_of(db, "now"), rows_of(db, table), strict=True):
+                assert found.pop("at") == expected.pop("at")
+                assert found == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_run_that_fails_leaves_the_format_as_it_was(stored):

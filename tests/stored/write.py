@@ -38,4 +38,10 @@ if __name__ == "__main__":
             db.classify("test", model=name, into=f"{name}_results", reasons=2)
         for name in ("naive", "auto"):
             db.classify("test", model=name, into="history", append=True)
+        db.classify("test", model="updated@1", into="first_results")
+        db.load(rows(900, 4)[["c", "at", "y"]].dropna(), table="events")
+        related = {"time": "at", "with_": "events:c:at", "ignore": "note"}
+        deciding = {"rank": "k2", "budget": "10%", "precision": 0.7}
+        db.train(rows(500, 0), label="label", model="deciding", **related, **deciding)
+        db.classify("test", model="deciding", into="deciding_results")
         db.classify("test", train=rows(60, 3), label="label")
