@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
 from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
-from bayesdb.metrics.verdict import leads_with_ranking, verdict
+from bayesdb.metrics.verdict import leads_with_ranking, named, verdict
 
 if TYPE_CHECKING:
     from bayesdb.terms.base import Drift
@@ -77,7 +77,7 @@ def _accuracy(result: Evaluation) -> Iterator[str]:
         )
     if result.rare_class and leads_with_ranking(result):
         yield from paragraph(
-            f"With so few {short_label(result.rare_class)} rows, accuracy says less than ranking."
+            f"With so few {named(result.rare_class)} rows, accuracy says less than ranking."
         )
     if result.coverage != 1:
         yield from paragraph(
@@ -87,7 +87,7 @@ def _accuracy(result: Evaluation) -> Iterator[str]:
     name = result.second_class or ""
     if name in result.expected_counts and leads_with_ranking(result):
         yield from paragraph(
-            f"The model expected {result.expected_counts[name]:,.0f} {short_label(name)} rows, "
+            f"The model expected {result.expected_counts[name]:,.0f} {named(name)} rows, "
             f"and there are {result.sizes[name]:,}."
         )
 

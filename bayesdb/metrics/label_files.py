@@ -28,7 +28,7 @@ class _LabelFile:
     rows: list[list[str]]
     """The cells of each line. A blank line has none."""
     above: list[str]
-    """The lines that were taken for a title or a heading."""
+    """The lines that were taken for titles, or for a heading with an unusual name."""
 
     @property
     def labels(self) -> list[str]:
@@ -64,7 +64,7 @@ def pair_labels(
         f"Passed over the top of {file.title}: {listed(file.above, 3)}. If that is a label, "
         "give --no-header."
         for file in files
-        if any(not _is_heading(line.split()) for line in file.above)
+        if file.above
     ]
     return pairs, notes
 
@@ -122,21 +122,29 @@ def _read(path: File, options: ReadOptions) -> _LabelFile:
     rows = [_cells(line, separator) for line in lines]
     while len(rows[-1]) > 1 and not any(row[0] for row in rows if row):  # an empty first column
         rows = [row[1:] for row in rows]
-    counts = Counter(lines)
-    headings = (
-        k for k, row in enumerate(rows[:_MOST_TITLES]) if counts[lines[k]] == 1 and _is_heading(row)
-    )
-    place = 0 if options.header else None if options.header is False else next(headings, None)
-    if place and any(counts[line] > 1 for line in lines[:place] if line):
-        place = None  # it stands below labels, and so is one
-    file = _LabelFile(title, rows, [])
-    heading = [] if place is None else [cell.lower() for cell in rows[place]]
-    file = file if place is None else file.without(place + 1)
+    place = _find_heading(rows) if options.header is None else 0 if options.header else None
+    if place is None:
+        return _with_names(_LabelFile(title, rows, []), separator)
+    file = replace(_LabelFile(title, rows, []).without(place), rows=rows[place + 1 :])
     if not any(file.rows):
         raise DataError(f"{title} has a heading but no labels. Give a label on each line.")
-    if heading[1:] and heading[0] in LABEL_HEADINGS and heading[-1] not in LABEL_HEADINGS:
-        return replace(file, rows=[row[::-1] for row in file.rows])  # the label comes first
-    return _with_names(file, separator)
+    heading = [cell.lower() for cell in rows[place]]
+    if len(heading) == 1:
+        return _with_names(file, separator)
+    filled = [row + [""] * (len(heading) - len(row)) if row else [] for row in file.rows]
+    is_label_first = heading[0] in LABEL_HEADINGS and heading[-1] not in LABEL_HEADINGS
+    return replace(file, rows=[row[::-1] for row in filled] if is_label_first else filled)
+
+
+def _find_heading(rows: list[list[str]]) -> int | None:
+    """A usual name is a label like any other if it recurs, or stands below one that does."""
+    counts = Counter(map(tuple, rows))
+    for place, row in enumerate(rows[:_MOST_TITLES]):
+        if row and counts[tuple(row)] > 1:
+            break
+        if _is_heading(row):
+            return place
+    return None
 
 
 def _with_names(file: _LabelFile, separator: str | None) -> _LabelFile:
@@ -150,7 +158,7 @@ def _with_names(file: _LabelFile, separator: str | None) -> _LabelFile:
         firsts, lasts = ({row[k] for row in filled} for k in (0, -1))
         if len(firsts) > _NAMES_DIFFER * len(filled):
             return replace(file, rows=rows)
-        if separator and len(lasts) == len(filled):
+        if len(lasts) == len(filled) and (separator or all(map(is_number, lasts))):
             return replace(file, rows=[row[::-1] for row in rows])
     return replace(file, rows=[[(separator or " ").join(row)] if row else [] for row in file.rows])
 
@@ -191,9 +199,12 @@ def _count_lone(file: _LabelFile, below: Counter[str]) -> int:
 
 
 def _is_heading(cells: list[str]) -> bool:
+    """Words of a single cell must all be usual names, since "first class" is a label."""
     names = {cell.lower() for cell in cells}
-    is_data = any(map(is_number, names))
-    return bool(names & LABEL_HEADINGS and not is_data) or (len(names) > 1 and names <= USUAL_NAMES)
+    if names & LABEL_HEADINGS:
+        return not any(map(is_number, names))
+    words = {word for name in names for word in name.split()}
+    return len(words) > 1 and words <= USUAL_NAMES
 
 
 def _cells(line: str, separator: str | None) -> list[str]:

@@ -2,11 +2,13 @@
 
 from bisect import bisect
 
+from bayesdb.errors import quoted
 from bayesdb.metrics.evaluation import Evaluation, percent
 from bayesdb.metrics.intervals import Interval, share_interval
 from bayesdb.metrics.ranking import TOP_SHARE, Ranking, top_rows
 
 _FEWEST_RANKED_ROWS = 50  # a tenth of fewer is a handful
+_NAME_WIDTH = 44
 _WIDE = 0.1  # an interval that spans more leaves room for a model worth having
 
 # A word for each tenth of the ROC AUC, as is usual.
@@ -31,10 +33,10 @@ def verdict(result: Evaluation) -> list[str]:
     if len(result.sizes) == 1:
         [name] = result.sizes
         return [
-            f"Every row with a label is {_short(name)}, so they cannot show how good the model is."
+            f"Every row with a label is {named(name)}, so they cannot show how good the model is."
         ]
     if leads_with_ranking(result) and result.ranking:
-        return _of_ranking(_short(result.second_class), result.ranking)
+        return _of_ranking(named(result.second_class), result.ranking)
     if not result.compared_rows:
         return [
             "The model decided none of the rows with a label, so they cannot show how good it is."
@@ -51,6 +53,11 @@ def leads_with_ranking(result: Evaluation) -> bool:
         return False
     beats_guessing = gain is not None and gain.low > 0
     return bool(result.rare_class) or (ranking.interval.low > 0.5 and not beats_guessing)
+
+
+def named(label: str | None) -> str:
+    """A class within a sentence, in quotes so that "no" rows are not read as none."""
+    return quoted(label, _NAME_WIDTH)
 
 
 def _of_ranking(name: str, ranking: Ranking) -> list[str]:
@@ -96,7 +103,7 @@ def _of_accuracy(result: Evaluation) -> list[str]:
 
 def _of_rare_predictions(result: Evaluation, rare: str) -> list[str]:
     """Without probabilities nothing is ranked, so the rows that were picked have to tell."""
-    own, name, rows = result.per_class[rare], _short(rare), sum(result.sizes.values())
+    own, name, rows = result.per_class[rare], named(rare), sum(result.sizes.values())
     picked = sum(result.cells.get((actual, rare), 0) for actual in result.sizes)
     if not picked:
         return [f"The model never predicts {name}, so it finds none of the {own.support:,}."]
@@ -117,7 +124,3 @@ def _outlook(interval: Interval) -> str:
 
 def _about(count: float) -> str:
     return f"{count:,.0f}" if count >= 10 else f"{count:.2g}"
-
-
-def _short(name: str | None, width: int = 44) -> str:
-    return name if name and len(name) <= width else f"{str(name)[: width - 1]}…"

@@ -37,7 +37,7 @@ def find_mistakes(
     )
     left_out, order = comparison.labels.index(missed) if missed else -1, 4 if first[3:] else 2
     rows = engine.rows(engine.sql(query, values, comparison.judged(), left_out, order, _MISTAKES))
-    mistakes = [(*row[:3], {"row": row[3]} if first[3:] else {}) for row in rows]
+    mistakes = [(*row[:3], {ROW: row[3]} if first[3:] else {}) for row in rows]
     for j, column in enumerate(columns, len(first)):
         texts = [row[j] for row in rows if row[j]]
         shown = {None: "missing", "": "missing"} | _shown(engine, column, texts, trained)

@@ -17,7 +17,7 @@ from bayesdb.files.writing import replacing
 from bayesdb.metrics.comparison import Comparison
 from bayesdb.metrics.drift import drift_of_results
 from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
-from bayesdb.metrics.verdict import leads_with_ranking, verdict
+from bayesdb.metrics.verdict import leads_with_ranking, named, verdict
 from bayesdb.model.definition import Model
 from bayesdb.report.mistakes import find_mistakes
 from bayesdb.report.probabilities import GAIN_SHARES, about_probabilities, gains
@@ -74,7 +74,7 @@ def write_report(
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(percent=percent, figure=figure, count="{:,.0f}".format)
+    environment.filters.update(percent=percent, figure=figure, named=named, count="{:,.0f}".format)
     template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
     text = template.render(page, most_drawn=_MOST_DRAWN_CLASSES, many=MANY_CLASSES)
     with replacing(output) as draft:

@@ -67,6 +67,17 @@ class Steps:
         steady: Array = np.cumsum(self.rows) >= min(_STEADY_ROWS, self.rows.sum() / 10)
         return steady
 
+    def binned(self) -> "Steps":
+        """In up to ten bins, which share out the rows and their variance alike.
+
+        By rows alone, nearly all bins would hold rows that are almost certain.
+        """
+        count = int(np.clip(self.rows.sum() // 20, 2, 10))
+        variance = np.cumsum(self.chance * (1 - self.chance / self.rows) + 1e-9)
+        bins = np.ceil((self.taken + variance / variance[-1]) / 2 * count - 1e-9).astype(int)
+        sums = [np.bincount(bins, part) for part in (self.rows, self.chance, self.hits)]
+        return Steps(*(part[sums[0] > 0] for part in sums))
+
 
 def _running_share(counts: Array) -> Array:
     shares: Array = np.cumsum(counts) / max(counts.sum(), 1)
@@ -104,16 +115,8 @@ def accuracy_by_coverage(confidence: Steps) -> str:
     return _plot(draw, "Rows decided, surest first", "Right")
 
 
-def calibration(steps: Steps, across: str, up: str) -> str:
-    """Up to ten bins, each with its 95% interval.
-
-    They share out the rows and their summed chance alike, so that a rare class's likeliest rows
-    get bins of their own.
-    """
-    count = int(np.clip(steps.rows.sum() // 20, 2, 10))
-    bins = np.ceil((steps.taken + _running_share(steps.chance)) / 2 * count - 1e-9).astype(int)
-    sums = [np.bincount(bins, part) for part in (steps.rows, steps.chance, steps.hits)]
-    rows, chance, hits = (part[sums[0] > 0] for part in sums)
+def calibration(bins: Steps, across: str, up: str) -> str:
+    rows, chance, hits = bins.rows, bins.chance, bins.hits
     low, high = np.transpose([*map(share_interval, hits, rows)])
     top = min(1.1 * max(high.max(), (chance / rows).max()), 1.01)
 

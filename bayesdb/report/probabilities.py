@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Sql
 from bayesdb.metrics.comparison import Comparison
-from bayesdb.metrics.evaluation import Evaluation
+from bayesdb.metrics.evaluation import Evaluation, percent
+from bayesdb.metrics.intervals import share_interval
 from bayesdb.metrics.ranking import TOP_SHARE, top_rows
 from bayesdb.metrics.verdict import leads_with_ranking
 from bayesdb.report import plots
@@ -13,6 +14,8 @@ from bayesdb.report import plots
 GAIN_SHARES = (0.01, 0.02, 0.05, TOP_SHARE, 0.2, 0.3, 0.5)
 
 _FEWEST_TAKEN = 10  # the hit rate of fewer rows is mostly luck
+_Z_OF_TEN = 2.81  # keeps ten intervals at 95% together (Bonferroni)
+_FAR_OFF = 0.1  # enough to change a decision
 _CONFIDENCES = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
@@ -63,19 +66,37 @@ def about_probabilities(
     sure, lines = steps(confidence, Sql("bayesdb_right = 1")), list(curves.values())
     is_one = leads_with_ranking(result) or len(curves) == 1
     calibrated = result.second_class if is_one and result.second_class in curves else None
-    drawn = {"coverage": plots.accuracy_by_coverage(sure)}
-    if calibrated:
-        drawn["calibration"] = plots.calibration(curves[calibrated], "Probability", "Came true")
-    else:
-        drawn["calibration"] = plots.calibration(sure, "Stated confidence", "Right")
+    bins = (curves[calibrated] if calibrated else sure).binned()
+    axes = ("Probability", "Came true") if calibrated else ("Stated confidence", "Right")
+    drawn = {
+        "coverage": plots.accuracy_by_coverage(sure),
+        "calibration": plots.calibration(bins, *axes),
+    }
     if lines:
         drawn |= {f.__name__: f(lines) for f in (plots.roc, plots.precision_recall, plots.lift)}
     return {
         "legend": list(zip(curves, plots.COLOURS, strict=False)),
         "calibrated": calibrated,
+        "calibration": _calibration_in_words(bins),
         "plots": drawn,
         "coverage": _coverage(engine, judged, confidence),
     }
+
+
+def _calibration_in_words(bins: plots.Steps) -> str:
+    """By the bin whose stated probability lies furthest outside the interval of its outcome."""
+    gaps = []
+    for rows, chance, hits in zip(bins.rows, bins.chance, bins.hits, strict=True):
+        low, high = share_interval(hits, rows, _Z_OF_TEN)
+        gaps.append((max(low - chance / rows, chance / rows - high), chance / rows, hits / rows))
+    gap, stated, found = max(gaps)
+    if gap <= 0:
+        return "As far as these rows can tell, yes: they come true about as often as they say."
+    answer = "Mostly" if abs(stated - found) < _FAR_OFF else "Not everywhere"
+    return (
+        f"{answer}. They are furthest off where they say {percent(stated)}, which came true in "
+        f"{percent(found)} of the rows."
+    )
 
 
 def _coverage(engine: Engine, judged: Sql, confidence: Column) -> list[Coverage]:

@@ -12,7 +12,7 @@ from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.metrics.intervals import share_interval
 from bayesdb.metrics.segment_table import segment_table
 from bayesdb.metrics.segments import Segments, count_segments, measure_segments
-from bayesdb.metrics.verdict import leads_with_ranking
+from bayesdb.metrics.verdict import leads_with_ranking, named
 from bayesdb.model.rarity import FEWEST_ROWS
 from bayesdb.report import plots
 
@@ -71,7 +71,8 @@ def segments(
         for column in categories[:_COLUMNS_TRIED]:
             count = count_segments(engine, comparison.predictions.source, column, _MOST_VALUES)
             if 1 < count <= _MOST_VALUES:
-                found = measure_segments(engine, comparison, column)
+                measured = measure_segments(engine, comparison, column)
+                found = dict(sorted(measured.items(), key=lambda item: -item[1].rows))
                 if split := _split(column, found, whole, _TELLING_ROWS, is_time=False):
                     yield split
 
@@ -108,7 +109,7 @@ def _over_time(found: dict[str, Evaluation], whole: Evaluation) -> dict[str, str
         "How well the rows are ranked. The dashed line is chance.": plots.over_time(
             names, areas, [0.5] * len(names), "ROC AUC", are_shares=False
         ),
-        f"How many rows were {rare}. The dashed line is what the model expected.": plots.over_time(
+        f"How many rows were {named(rare)}. The dashed line is what was expected.": plots.over_time(
             names, shares, expected, "Share of rows"
         ),
     }
