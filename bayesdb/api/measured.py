@@ -54,6 +54,7 @@ class _Expected:
 
     columns: tuple[str, ...]
     rules: dict[str, ParseRule]
+    expression = None
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def evaluate(
                 on=on or (),
                 by=by,
                 fail_under=fail_under or (),
-                drift=bool(session.get("json")) if drift is None else drift,
+                drift=bool(session.get("json") and not predicted) if drift is None else drift,
                 **reading,
             )
         except GateError as error:

@@ -2,8 +2,8 @@
    Those on the step itself count half. #}
 SELECT
     steps.*,
-    sum(members) OVER so_far - members / 2 AS members_above,
-    sum(others) OVER so_far - others / 2 AS others_above
+    (sum(members) OVER so_far) - members / 2 AS members_above,
+    (sum(others) OVER so_far) - others / 2 AS others_above
 FROM (
     SELECT {% if by %}segment, {% endif %}class, step, {{ as_double(name("members")) }} AS members, {{ as_double(name("others")) }} AS others
     FROM ({{ steps }}) AS counted

@@ -121,10 +121,10 @@ def test_stored_results_of_several_classes(db, two):
 
 
 def test_results_of_other_rows_are_refused(db, two):
-    with pytest.raises(DataError, match="has 150 rows with a label and .* not of the same rows"):
+    with pytest.raises(DataError, match=r"has 150 rows with a label and .* not of the same rows"):
         db.compare("a", "SELECT * FROM b WHERE y > 0")
     db.classify("SELECT x + 1 AS x, y, c, note, label FROM test", model="latest", into="moved")
-    with pytest.raises(DataError, match="not of the same rows: 1.. of 150 have no partner"):
+    with pytest.raises(DataError, match=r"not of the same rows: 1.. of 150 have no partner"):
         db.compare("a", "moved")
     assert db.compare("a", "moved", on="y").rows == 150
     db.classify("test", model="latest", keep="c", into="narrow")

@@ -115,9 +115,9 @@ def test_outcomes_neither_repeat_nor_drop_rows(db):
     rows = customers(200, 1)
     expected = scored(db, rows[:150], into="labelled")
     scored(db, rows.drop(columns="label"))
-    known = rows[:150].rename(columns={"id": "customer"})
+    known = rows[:150].rename(columns={"id": "customer"}).replace({"buys": "BUYS "})
     strangers = known[:7].assign(customer=range(1000, 1007))
-    later = pd.concat([known, known[:30].assign(label=known["label"].str.upper()), strangers])
+    later = pd.concat([known, known[:30], strangers])
     later = later.assign(
         customer=later["customer"].map(" {} ".format), day=pd.to_datetime(later["day"])
     )
@@ -185,9 +185,9 @@ def test_a_select_over_results_keeps_its_probabilities(db):
 
 
 def test_a_column_of_probabilities(db):
-    rows = [("a", 1, 0.9), ("b", 0, 0.6), ("A ", 1, 0.4), ("c", 0, 0.1), (None, None, 0.3)]
-    put(db, "t", "kind y score", [*rows, ("a", 1, None)])
-    for labels in ({"actual": "y"}, {"actual": "kind", "positive": "a"}):
+    rows = [("ant", 1, 0.9), ("bee", 0, 0.6), ("ANT ", 1, 0.4), ("cat", 0, 0.1), (None, None, 0.3)]
+    put(db, "t", "kind y score", [*rows, ("ant", 1, None)])
+    for labels in ({"actual": "y"}, {"actual": "kind", "positive": "ant"}):
         result = db.evaluate("t", predicted="score", **labels)
         assert (result.confusion_matrix, result.roc_auc) == ([[1, 1], [1, 1]], 0.75)
         assert result.log_loss == pytest.approx(-np.log([0.9, 0.4, 0.4, 0.9]).mean())
@@ -210,7 +210,7 @@ def test_gates_know_which_way_is_better(db):
     passing = f"roc_auc={area - 0.01},log_loss={loss + 0.01}, recall:BUYS=1%,drift=0,rows=300"
     assert [gate.passed for gate in db.evaluate(fail_under=passing).gates] == [True] * 5
     with pytest.raises(
-        GateError, match="roc_auc is .* at least .* log_loss is .* at most"
+        GateError, match=r"roc_auc is .* at least .* log_loss is .* at most"
     ) as error:
         db.evaluate(fail_under={"roc_auc": area + 0.01, "accuracy": 0, "log_loss": loss - 0.01})
     assert [gate.passed for gate in error.value.result.gates] == [False, True, False]
