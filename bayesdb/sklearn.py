@@ -1,7 +1,7 @@
 """bayesdb as a scikit-learn estimator that takes raw data frames."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -112,16 +112,14 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
-        rows, y = self._table(X, reset=first), column_or_1d(y, warn=True)
-        check_consistent_length(X, check_array(y, ensure_2d=False, dtype=None, input_name="y"))
-        check_classification_targets(y)
         # The database sees each class as a number, so no two can be taken for spellings of one.
-        names, places = np.unique(y, return_inverse=True)
+        rows, (names, places) = self._table(X, reset=first), _classes(y)
+        check_consistent_length(X, places)
         earlier, announced = [] if first else self._codes, [] if classes is None else classes
         codes = list(dict.fromkeys([*earlier, *names, *announced]))
         rows = rows.append_column(_LABEL, [np.array([codes.index(name) for name in names])[places]])
         if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, y, dtype=np.float64)
+            weights = _check_sample_weight(sample_weight, places, dtype=np.float64)
             rows = rows.append_column(_WEIGHT, [weights])
         fitted = None if first else self._fitted
         if not first and not fitted:
@@ -129,7 +127,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         is_early = not fitted and len(codes) > 1 and len(rows[_LABEL].unique()) == 1
         self._fitted = None if is_early else self._fit(X, rows, codes, fitted)
         self._waiting, self._codes = rows if is_early else None, codes
-        self.classes_ = np.unique(np.array(codes, dtype=y.dtype if y.dtype == object else None))
+        self.classes_ = np.unique(np.array(codes, dtype=object if names.dtype == object else None))
         return self
 
     def _fit(self, X: Any, rows: Any, codes: list[Any], earlier: _Fitted | None) -> _Fitted:
@@ -174,8 +172,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             plan = prepare(engine, model, weights, take_profile(engine, model, source))
             scored = plan.probabilities([row])
             odds = [engine.sql("bayesdb_e{0} / bayesdb_total AS p{0}", k) for k in weights.classes]
-            query = engine.sql("SELECT bayesdb_best, {} FROM {} ORDER BY {}", odds, scored, row)
-            best, *chances = engine.arrays(query, 1 + len(odds))
+            query = engine.sql("SELECT {} - 1, bayesdb_best, {} FROM {}", row, odds, scored)
+            lines, *columns = engine.arrays(query, 2 + len(odds))
+        order = np.empty_like(lines)
+        order[lines] = np.arange(len(lines))  # the database would have to sort them
+        best, *chances = (column[order] for column in columns)
         places = np.searchsorted(self.classes_, [self._codes[int(c)] for c in model.label.classes])
         probabilities = np.zeros((len(best), len(self.classes_)))
         probabilities[:, places[weights.classes]] = np.column_stack(chances)
@@ -200,6 +201,27 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 yield db, open_source(db.engine, rows, ReadOptions())
         except DataError as error:
             raise ValueError(str(error)) from error
+
+
+def _classes(y: Any) -> tuple[Any, Any]:
+    """The different labels, sorted, and each row's place among them."""
+    if type(y).__name__ == "Series" and hasattr(y, "__arrow_c_stream__") and len(y):
+        with suppress(pa.ArrowException):  # a mix of types, which scikit-learn refuses below
+            given = pa.chunked_array(y)
+            if "string" in str(given.type) and not (
+                given.null_count or pa.types.is_nested(given.type)
+            ):
+                # NumPy would sort them as Python objects.
+                coded = given.cast(pa.large_string()).combine_chunks().dictionary_encode()
+                found = np.array(
+                    coded.dictionary.to_pylist(), dtype=np.asarray(y.head(1)).dtype.kind
+                )
+                names, places = np.unique(found, return_inverse=True)
+                return names, places[coded.indices.to_numpy()]
+    y = column_or_1d(y, warn=True)
+    check_array(y, ensure_2d=False, dtype=None, input_name="y")
+    check_classification_targets(y)
+    return np.unique(y, return_inverse=True)
 
 
 def _restored(db: Database, fitted: _Fitted) -> tuple[Model, Counts]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -158,6 +159,25 @@ class DuckEngine(Engine):
         self.driver.register(view.text, rows)
         self.create_scratch(table, [self.sql("SELECT * FROM {}", view)])
         self.driver.unregister(view.text)
+
+    def scratch_view(self, purpose: str, rows: object) -> Name:
+        """An Arrow table, read where it is until the end of the workspace."""
+        view = self.scratch_name(purpose)
+        with self.transaction():
+            self.driver.register(view.text, rows)
+        self._views.add(view)
+        return view
+
+    def _drop_scratch_table(self, table: Name) -> None:
+        if table in self._views:
+            self._views.remove(table)
+            self.driver.unregister(table.text)
+        else:
+            super()._drop_scratch_table(table)
+
+    @cached_property
+    def _views(self) -> set[Name]:
+        return set()
 
     def detached(self, query: Sql) -> duckdb.DuckDBPyConnection:
         """A database in memory, which outlasts this one, with a query's rows as the table rows."""

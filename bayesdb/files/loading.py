@@ -12,6 +12,7 @@ from bayesdb.engines.sql import PREFIX, ROW, Column, Name, Sql
 from bayesdb.errors import DatabaseError, DataError, UsageError, listed, quoted
 from bayesdb.files.appending import append_rows, filled_columns
 from bayesdb.files.categories import admit_categories, is_enum
+from bayesdb.files.in_place import in_place
 from bayesdb.files.masks import (
     LoadRecord,
     drop_unused_masks,
@@ -90,6 +91,8 @@ def stage_by_rules(
     rules: Mapping[str, ParseRule],
 ) -> tuple[Name, dict[str, ParseRule]]:
     """Stages a source for a model with `known` columns. Also returns how each column was read."""
+    if viewed := in_place(engine, source, options, rules):
+        return viewed
     with file_errors("the files to load"):
         [found] = find_sources([source], stem(source), documents=False)
     with ExitStack() as cleanup:
