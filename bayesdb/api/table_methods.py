@@ -59,11 +59,15 @@ class TableMethods(Session):
     @takes()
     def results(self, table: str | None = None) -> Rows:
         """The rows of some results, by default the newest, in the order of the loaded file."""
+        from bayesdb.api.arrow_rows import arrow_rows
+
         engine = self.engine
         with self._job():
             given = open_source(engine, table, ReadOptions()) if table else None
             with engine.transaction():
                 source, _ = ResultStore(engine).open(given)
+                if engine is engine.local and (rows := arrow_rows(engine.local, source)):
+                    return rows
                 return TableRows(engine.local.detached(engine.send(in_file_order(engine, source))))
 
     @takes()

@@ -179,6 +179,11 @@ class DuckEngine(Engine):
     def _views(self) -> set[Name]:
         return set()
 
+    def arrow(self, query: Sql) -> Any:
+        """A query's rows as a pyarrow table, with text as views."""
+        with self._translated_errors(), settings(self.driver, STRING_VIEWS):
+            return self.driver.sql(query.text).to_arrow_table()
+
     def detached(self, query: Sql) -> duckdb.DuckDBPyConnection:
         """A database in memory, which outlasts this one, with a query's rows as the table rows."""
         other = duckdb.connect(MEMORY, config={"autoinstall_known_extensions": False})

@@ -51,18 +51,6 @@ class CellTerm(AxesTerm):
     """For the first axis, the first two, and so on: each is what the next is compared with."""
     estimates: tuple[Estimate, ...] = (Estimate(Form.LOG_RATIO),)
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(axis.size for axis in self.axes)
-
-    def key(self, writer: Writer, place: int, codes: AxisCodes) -> Sql:
-        """A row's key in the look-up table that cell terms share."""
-        *firsts, last = (codes.names[axis] for axis in self.axes)
-        steps = [
-            writer.sql("{} * {}", c, math.prod(self.shape[j:])) for j, c in enumerate(firsts, 1)
-        ]
-        return writer.dialect.total([place * MOST_KEYS, *steps, last])
-
     @classmethod
     def count(cls, terms: Mapping[int, Self], tally: Tally) -> None:
         rows, engine = tally.rows, tally.rows.engine
