@@ -8,7 +8,7 @@ import psycopg
 from peers import mllib_nb
 from pyspark.sql import SparkSession
 from run import NAIVE, ROOT, Data, million
-from timing import Comparisons, bayesdb, own, peer, run
+from timing import Comparisons, bayesdb, peer, run
 
 from bayesdb import connect
 
@@ -27,13 +27,12 @@ def postgres(bench: Comparisons) -> None:
     with servers.postgres() as url:
         run([bayesdb("load", *million().files(".parquet"), "--db", url)])
         ours = [bayesdb("classify", "--table", "test", *NAIVE, "--db", url)]
-        for name, way, target in (
-            ("COPY, Polars, scikit-learn, COPY", "copy", 2),
-            ("read_sql, scikit-learn, to_sql", "pandas", 10),
+        for name, way in (
+            ("COPY, Polars, scikit-learn, COPY", "copy"),
+            ("read_sql, scikit-learn, to_sql", "pandas"),
         ):
             theirs = [peer("postgres_round_trip.py", url, way)]
-            bench.compare("PostgreSQL, 1M rows", ours, name, theirs, target, partial(_settle, url))
-        bench.alone("Storing, PostgreSQL", [own("store.py", url, "5")])
+            bench.compare("PostgreSQL, 1M rows", ours, name, theirs, reset=partial(_settle, url))
 
 
 def spark(bench: Comparisons) -> None:
@@ -45,13 +44,12 @@ def spark(bench: Comparisons) -> None:
             [peer("mllib_nb.py", url)],
         )
         run([*ours, *theirs] * 2)  # warms the cluster
-        bench.compare("Spark, 1M rows of categories", ours, "MLlib", theirs, 1.3)
-        bench.alone("Storing, Spark", [own("store.py", url, "5")])
+        bench.compare("Spark, 1M rows of categories", ours, "MLlib", theirs)
         with SparkSession.builder.remote(url).create() as session, connect(session) as db:
             ours = [partial(db.classify, "test", method="naive")]
             theirs = [partial(mllib_nb.classify, session)]
             run([*ours, *theirs])  # warms the session
-            bench.compare("Spark, the same in one warm session", ours, "MLlib", theirs, 1.3)
+            bench.compare("Spark, the same in one warm session", ours, "MLlib", theirs)
 
 
 if __name__ == "__main__":

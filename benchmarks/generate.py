@@ -43,18 +43,11 @@ def many_values(rows: int, seed: int, values: int) -> pl.DataFrame:
     return table(rows, seed, 3, 2).insert_column(0, ("shop" + codes.cast(pl.String)).alias("shop"))
 
 
-def interacting_table(rows: int, seed: int) -> pl.DataFrame:
-    """The same shape, with a class that depends on pairs and triples of columns."""
-    frame = table(rows, seed).drop("label")
-    law, draw = np.random.default_rng(1), np.random.default_rng(seed + 100)
-    codes = [frame[f"cat{i}"].rank("dense").to_numpy() - 1 for i in range(6)]
-    codes += [np.digitize(frame[f"num{i}"] / 10 ** (i % 3), [-0.5, 0.5]) for i in range(4)]
-    scores = draw.gumbel(size=(rows, 5))
-    for group in ((0, 1), (2, 6), (3, 7), (8, 9), (0, 4, 6), (1, 5)):
-        effects = law.normal(0, 1.5, (*(codes[i].max() + 1 for i in group), 5))
-        scores += effects[tuple(codes[i] for i in group)]
-    label = pl.Series("label", [f"class{k}" for k in range(5)]).gather(scores.argmax(axis=1))
-    return frame.with_columns(label)
+def repeated(path: Path, words: int) -> pl.DataFrame:
+    """The texts and labels of a CSV file, as often as gives so many words."""
+    frame = pl.read_csv(path)
+    once = frame["text"].str.count_matches(r"\S+").sum()
+    return pl.concat([frame] * max(round(words / once), 1))
 
 
 def documents(words: int, seed: int, length: int = 50, classes: int = 8) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Times whole processes side by side, and prints each comparison as a row of a table."""
 
+import json
 import os
 import subprocess
 import sys
@@ -14,12 +15,17 @@ Job = Sequence[Command | Callable[[], object]]
 """Commands, or calls in this process, that run one after another."""
 
 _LONG_SECONDS = 30
+# Each tool runs as installed: with its bytecode kept, and with all cores.
+_UNSET = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
+_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in _UNSET}
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     megabytes: float
+    printed: str = ""
+    """By the last command."""
 
 
 def bayesdb(*arguments: str | Path) -> Command:
@@ -39,26 +45,26 @@ def redirected(command: Command, sign: str, path: Path) -> Command:
 
 
 def run(job: Job) -> Cost:
-    start, peak = time.perf_counter(), 0
+    start, peak, printed = time.perf_counter(), 0, ""
     for command in job:
         if callable(command):
             command()
             continue
         # Through `time`, because a child of this large process would inherit its peak memory.
         result = subprocess.run(
-            ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            ["time", "-f", "%M", *command], capture_output=True, text=True, env=_ENVIRONMENT
         )
         if result.returncode:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr.decode()}")
-        peak = max(peak, int(result.stderr.split()[-1]))
-    return Cost(time.perf_counter() - start, peak / 1024)
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
+        peak, printed = max(peak, int(result.stderr.split()[-1])), result.stdout
+    return Cost(time.perf_counter() - start, peak / 1024, printed)
 
 
 class Comparisons:
     def __init__(self, repeats: int) -> None:
         self._repeats = repeats
         self._long: dict[str, Cost] = {}
-        print("| Work | bayesdb | Peer | Peer's cost | Ratio | Target |\n" + "|---" * 6 + "|")
+        print("| Work | bayesdb | Peer | Peer's cost | Ratio |\n" + "|---" * 5 + "|")
 
     def compare(
         self,
@@ -66,10 +72,14 @@ class Comparisons:
         ours: Job,
         peer_name: str,
         theirs: Job,
-        target: float | None,
+        *,
         reset: Callable[[], object] = lambda: None,
-    ) -> None:
-        """Medians of alternating runs. A peer that takes long is run once."""
+        scored: bool = False,
+    ) -> float:
+        """Medians of alternating runs, and their ratio. A peer that takes long is run once.
+
+        If `scored`, bayesdb prints its JSON, and the peer its accuracy.
+        """
         costs: tuple[list[Cost], list[Cost]] = ([], [])
         for _ in range(self._repeats):
             for job, seen in zip((ours, theirs), costs, strict=True):
@@ -80,17 +90,24 @@ class Comparisons:
                     self._long[str(job)] = seen[-1]
         mine, other = map(_median, costs)
         ratio = other.seconds / mine.seconds
-        goal = "" if target is None else f"{target:.2g}x{'' if ratio >= target else ', missed'}"
-        cells = [work, _shown(mine), peer_name, _shown(other), f"{ratio:.2f}x", goal]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        shown = [_shown(mine), _shown(other)]
+        if scored:
+            shares = json.loads(mine.printed)["accuracy"], float(other.printed.split()[-1])
+            shown = [
+                f"{cost}, {share:.1%} right" for cost, share in zip(shown, shares, strict=True)
+            ]
+        print(f"| {work} | {shown[0]} | {peer_name} | {shown[1]} | {ratio:.2f}x |", flush=True)
+        return ratio
 
     def alone(self, work: str, ours: Job) -> None:
         cost = _median([run(ours) for _ in range(self._repeats)])
-        print(f"| {work} | {_shown(cost)} | none | | | |", flush=True)
+        print(f"| {work} | {_shown(cost)} | none | | |", flush=True)
 
 
 def _median(costs: Sequence[Cost]) -> Cost:
-    return Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs))
+    return Cost(
+        median(c.seconds for c in costs), median(c.megabytes for c in costs), costs[0].printed
+    )
 
 
 def _shown(cost: Cost) -> str:
