@@ -23,6 +23,7 @@ _MOST_SPANS = 4  # each adds a mark for every row to the sort
 _LOOKED_AT = 4_000  # events; gives a value's share to within 1%
 _MOST_VALUES = 8  # of a category that are counted apart; each is a dozen candidates
 _FEWEST_EVENTS = 10  # with a value, among those looked at. A rarer one could name a person
+_LARGE = 0.02  # of the events, for one value among many
 _DIGITS = 8  # that a usual number keeps. Totals of 90 million such numbers are still exact
 _CODE_NAME = re.compile(r"(?i:(.*[\W_])?(id|code|zip|sku))|.*[a-z](I[dD]|Code)")
 
@@ -124,8 +125,9 @@ def _of_column(
         yield RelatedFeature("", column.name, Aggregate.LAST_VALUE)
     common = sorted(counts, key=lambda value: (-counts[value], value))
     # Of many values, such as shops, only the few largest are worth their features.
-    for value in common[: _MOST_VALUES if len(common) <= 3 * _MOST_VALUES else 3]:
-        if _FEWEST_EVENTS <= counts[value] < len(values):
+    is_many = len(common) > 3 * _MOST_VALUES
+    for value in common[: 3 if is_many else _MOST_VALUES]:
+        if max(_FEWEST_EVENTS, is_many * _LARGE * len(values)) <= counts[value] < len(values):
             own = RelatedFeature("", column.name, value=value)
             for aggregate in (Aggregate.COUNT, Aggregate.SHARE):
                 yield from (replace(own, aggregate=aggregate, span=span) for span in every)

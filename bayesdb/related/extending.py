@@ -17,7 +17,7 @@ from bayesdb.related.candidates import candidates
 from bayesdb.related.linking import Linker
 from bayesdb.related.naming import FeatureNamer
 from bayesdb.related.opening import open_requests
-from bayesdb.related.timing import later_dates, undated_events
+from bayesdb.related.timing import date_columns, later_dates, undated_events
 from bayesdb.training.label import find_label
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.rows import LabelledRows
@@ -113,7 +113,9 @@ class Links:
     def _usable(self, table: RelatedTable, related: Source) -> Iterator[Column]:
         """The columns that may give features. The others are noted with the reason."""
         skipped = own_columns(related.columns) | {key.theirs for key in table.compared}
-        later = later_dates(self._engine, self._rows, table, related, self._time)
+        dates = [self._time] if self._time else date_columns(self._engine, self._rows)
+        time = dates[0] if len(dates) == 1 else None
+        later = later_dates(self._engine, self._rows, table, related, time)
         for column in related.columns:
             name = f"{table.title}: {column.name}"
             if column.name in skipped:
@@ -174,7 +176,7 @@ def _sentence(offered: RelatedTable, used: RelatedTable | None) -> str:
     keys += ", in its exact letter case" * any(key.keep_case for key in offered.keys)
     if offered.is_look_up:
         found = f"{used.matched:.0%} of rows have a match" if used else "it has no column to use"
-        return f"Joined {offered.title} on {keys}; {found}."
+        return f"Joined {offered.title} on {keys}; {found}.{_if_timed(offered)}"
     time = offered.time
     when = f"whose {time.theirs} is before {time.ours}" if time else "whenever they happened"
     kept = f"{len(used.features)} of {len(offered.features)} features kept" if used else ""
@@ -182,6 +184,16 @@ def _sentence(offered: RelatedTable, used: RelatedTable | None) -> str:
         f"{used.matched:.0%} of rows have some; {kept}" if used else "none of its features helped"
     )
     return f"Summed up {offered.title} by {keys}, from the events {when}; {found}."
+
+
+def _if_timed(table: RelatedTable) -> str:
+    """A row of the very same time may be a forecast, but also the outcome."""
+    times = [key.theirs for key in table.keys if key.type.is_temporal]
+    others = ",".join(str(key) for key in table.keys if not key.type.is_temporal)
+    if not (times and others):
+        return ""
+    events = quoted(f"{table.name}:{others}:{times[0]}", 300)
+    return f" If that row is not known in advance, sum up the earlier ones with --with {events}."
 
 
 def _listed(names: Names, source: Source) -> list[str]:

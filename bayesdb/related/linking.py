@@ -17,6 +17,7 @@ from bayesdb.related.opening import Request
 from bayesdb.related.timing import date_columns, holds_days, later_dates, may_be_time
 
 _MOST = 0.5  # of the rows. If fewer have a row of their very time, a table holds events
+_NEARLY_ALL = 0.9  # of the rows. If so many have a row in a table, having one tells little
 
 
 class Linker:
@@ -61,7 +62,7 @@ class Linker:
         if not later or later != date_columns(engine, related):
             return False
         counts = engine.sql("SELECT count({}) = count(*) FROM {}", later[0], related)
-        return engine.value(counts) and overlap(engine, rows, related, table.keys).ours < 1
+        return engine.value(counts) and overlap(engine, rows, related, table.keys).ours < _NEARLY_ALL
 
     def _event_time(self, keys: Sequence[Key]) -> Key | None:
         """None if the events have no date, or the rows none."""

@@ -75,6 +75,7 @@ def check_unchanged(table: RelatedTable, source: Source) -> None:
             KeyType.TEXT: not (family.numeric or family.temporal),
             KeyType.WHOLE: family.numeric,
             KeyType.NUMBER: family.numeric,
+            KeyType.TIME: family in (Family.TIMESTAMP, Family.TEXT),
         }
         if held and not fits.get(held, family.temporal or family == Family.TEXT):
             raise changed(table, f"{quoted(name)} held {held}, and is now of type {column.type}")

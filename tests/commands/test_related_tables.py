@@ -1,0 +1,85 @@
+"""The page on related tables runs, and so do files as related tables and the snapshots command."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import DATA, ROOT, cli, cli_json
+
+SNAPSHOTS = ("snapshots", "--key", "customer_id", "--ahead", "90d", "--into", "churn")
+
+
+def blocks(language):
+    page = (ROOT / "docs/related.md").read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
+
+
+@pytest.fixture
+def shop(folder):
+    return Path(shutil.copytree(DATA / "shop", folder / "data/shop"))
+
+
+def test_the_page_runs(shop, folder, capsys):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = ["bash", "-ec", "".join(blocks("sh"))]
+    run = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert all(line in run.stdout for line in blocks("text")[0].splitlines())
+    assert all((folder / name).stat().st_size for name in ("call.xlsx", "churn.sql"))
+    exec(blocks("python")[0], {})
+    assert "orders: count in the last" in capsys.readouterr().out
+
+
+def test_files_serve_as_related_tables(shop, folder, monkeypatch):
+    orders = "data/shop/orders.csv"
+    hint = cli(*SNAPSHOTS, "--table", orders).stdout.splitlines()[-1]
+    cli(*hint.split()[2:], "--method", "naive")
+    cli("report")
+    before = (shop / "orders.csv").read_bytes()
+    for arguments in (hint.split()[2:], ["classify", "--model", "latest", "--table", "churn_now"]):
+        assert "orders.csv" in cli(*arguments, "--output", orders, code=2).stderr
+    assert (shop / "orders.csv").read_bytes() == before
+    assert "bayesdb load" in cli("export", "--table", "churn_now", code=1).stderr
+    monkeypatch.chdir(shop)
+    again = ("classify", "--model", "latest", "--table", "churn_now", "--db", folder / "bayes.duckdb")
+    assert cli_json(*again)["rows"] > 100
+    (shop / "orders.csv").unlink()
+    assert "which is gone" in cli(*again, code=1).stderr
+
+
+def test_snapshots_keep_tables_that_exist(shop):
+    cli("load", shop)
+    made = cli_json(*SNAPSHOTS, "--table", "orders")
+    assert (made["now"], made["dates"][-1]) == ("2024-12-31", "2024-10-01")
+    assert "exists already" in cli(*SNAPSHOTS, "--table", "orders", code=1).stderr
+    assert "read by this run" in cli(*SNAPSHOTS, "--table", "churn_now", "--replace", code=1).stderr
+    cli(*SNAPSHOTS, "--table", "orders", "--replace", "--where", "nothing = 1", code=1)
+    assert cli_json("query", "SELECT count(*) AS n FROM churn_train") == [{"n": made["train_rows"]}]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "code", "message"),
+    [
+        ("1,2024-01-01\n1,2024-02-01", (), 1, "no date has a whole --ahead"),
+        ("1,2024-01-01\n1,2999-02-01", (), 1, "yet to come"),
+        ("1,1924-01-01\n1,2024-02-01", ("--every", "1h"), 1, "the limit is 20,000"),
+        ("1,5\n1,6", (), 2, "in no column of dates"),
+        ("1,5\n1,6", ("--time", "at"), 1, "Give --time a date"),
+        ("1,2024-01-01", ("--every", "1m"), 2, "as in 15min"),
+        ("1,2024-01-01", ("--key", "at"), 2, "cannot be the time"),
+    ],
+)
+def test_snapshots_refuse(folder, lines, options, code, message):
+    (folder / "events.csv").write_text(f"customer_id,at\n{lines}\n")
+    assert message in cli(*SNAPSHOTS, "--table", "events.csv", *options, code=code).stderr
+
+
+def test_snapshots_take_spellings_of_a_key_as_one(folder):
+    (folder / "events.csv").write_text("customer_id,at\nAnn,2024-01-01\nAnn,2024-01-02\nann,2024-04-01\nBo,2024-06-29\n")
+    assert "taken as one" in cli(*SNAPSHOTS, "--table", "events.csv").stdout
+    found = cli_json("query", "SELECT customer_id, label FROM churn_train WHERE as_of = '2024-03-31'")
+    assert found == [{"customer_id": "Ann", "label": "yes"}]
