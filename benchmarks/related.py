@@ -15,7 +15,7 @@ from timing import Command, Comparisons, bayesdb, peer, run
 ROOT = Path(__file__).parent.parent
 DATES = pl.date_range(pl.date(2024, 1, 1), pl.date(2024, 12, 1), "1mo", eager=True)
 TEST_DATES = 2
-ROWS_EACH = 5.4  # about so many training rows does a generated customer give
+ROWS_EACH = 7.3  # about so many training rows does a generated customer give
 LIGHTGBM = "Polars + LightGBM"
 
 
@@ -78,17 +78,16 @@ class Shop:
 
 
 def featuretools(bench: Comparisons) -> None:
-    shop = Shop(50_000, 1_500_000)
+    shop = Shop(68_000, 1_500_000)
     theirs = [[arguments.featuretools_python, *peer("featuretools_gbm.py", shop.folder)[1:]]]
     bench.compare(shop.title, shop.classify(), "featuretools + LightGBM", theirs, 20)
     shop.print_scores("ours", "featuretools")
 
 
 def polars(bench: Comparisons) -> None:
-    for shop in (Shop(50_000, 1_500_000), Shop(300_000, 3_000_000)):
-        theirs = [peer("polars_events.py", shop.folder)]
-        bench.compare(shop.title, shop.classify(), LIGHTGBM, theirs, 2)
-        shop.print_scores("ours", "polars")
+    shop = Shop(68_000, 1_500_000)
+    bench.compare(shop.title, shop.classify(), LIGHTGBM, [peer("polars_events.py", shop.folder)], 2)
+    shop.print_scores("ours", "polars")
 
 
 def large(bench: Comparisons) -> None:
@@ -99,7 +98,7 @@ def large(bench: Comparisons) -> None:
 
 
 def scaling(bench: Comparisons) -> None:
-    few, many = Shop(50_000, 1_500_000), Shop(50_000, 15_000_000)
+    few, many = Shop(68_000, 1_500_000), Shop(68_000, 15_000_000)
     bench.compare(many.title, many.classify(), f"bayesdb, {few.title}", few.classify(), 1 / 12)
 
 

@@ -17,6 +17,8 @@ from bayesdb.files.masks import LoadRecord
 from bayesdb.files.options import ReadOptions, is_file
 from bayesdb.files.rules import ParseRule
 from bayesdb.model.definition import LabelExpression, Model
+from bayesdb.related.opening import parse_requests
+from bayesdb.store.models import ModelStore
 from bayesdb.store.results import Origin
 from bayesdb.training.label_expression import with_label
 
@@ -90,6 +92,25 @@ def files_of(engine: Engine, given: object) -> Iterator[object]:
         return
     for source in find_sources([given], None, documents=False):
         yield from source.inputs
+
+
+def spare_related(
+    engine: Engine, output: str | PathLike[str] | None, with_: object, model: str | None
+) -> None:
+    """Refuses an output that a related table is read from. It goes inside `Session._sparing`."""
+    if not output:
+        return
+    from bayesdb.files.overwriting import refuse_overwriting
+
+    names = [name for name, *_ in parse_requests(engine, with_)]
+    if model is not None:
+        with engine.transaction():
+            names += [table.name for table in ModelStore(engine).load(model)[0].related]
+    for name in names:
+        if not (table := engine.find_table(name)):
+            refuse_overwriting(output, [name])
+        elif table.is_view:  # so that its files are seen to be opened
+            engine.scratch("first", engine.sql("SELECT * FROM {} LIMIT 1", table.name))
 
 
 def origin_of(engine: Engine, given: object) -> Origin:

@@ -62,7 +62,9 @@ class Linker:
         if not later or later != date_columns(engine, related):
             return False
         counts = engine.sql("SELECT count({}) = count(*) FROM {}", later[0], related)
-        return engine.value(counts) and overlap(engine, rows, related, table.keys).ours < _NEARLY_ALL
+        return (
+            engine.value(counts) and overlap(engine, rows, related, table.keys).ours < _NEARLY_ALL
+        )
 
     def _event_time(self, keys: Sequence[Key]) -> Key | None:
         """None if the events have no date, or the rows none."""

@@ -26,11 +26,25 @@ class Request:
 
 
 def open_requests(engine: Engine, given: object) -> list[Request]:
-    several = given if isinstance(given, list | tuple) else [given]
-    return [_open_request(engine, each) for each in several]
+    return [
+        Request(
+            name,
+            in_file,
+            _open_file(engine, name, {}) if in_file else _open_table(engine, name),
+            *rest,
+        )
+        for name, in_file, rest in parse_requests(engine, given)
+    ]
 
 
-def _open_request(engine: Engine, given: object) -> Request:
+def parse_requests(engine: Engine, given: object) -> list[tuple[str, bool, list[str]]]:
+    """For each, the table's name or the file's path, whether it is a file, and the other parts."""
+    return [
+        _parse(engine, each) for each in (given if isinstance(given, list | tuple) else [given])
+    ]
+
+
+def _parse(engine: Engine, given: object) -> tuple[str, bool, list[str]]:
     if not isinstance(given, str | os.PathLike) or is_select(given):
         raise UsageError(
             "--with takes the name of a table, view or file, by which the model finds it again. "
@@ -41,10 +55,10 @@ def _open_request(engine: Engine, given: object) -> Request:
     for size in range(max(1, len(parts) - 2), len(parts) + 1):
         name, rest = ":".join(parts[:size]), [part.strip() for part in parts[size:]]
         if table := engine.find_table(name):
-            return Request(str(table.name), False, _open_table(engine, str(table.name)), *rest)
+            return str(table.name), False, rest
         if is_file(name):
             path = os.path.abspath(Path(name).expanduser())  # noqa: PTH100 - a link keeps its name
-            return Request(path, True, _open_file(engine, path, {}), *rest)
+            return path, True, rest
     names = [table.name for table in engine.tables() if not table.name.text.startswith(PREFIX)]
     there = f"The database has {listed(names, 12)}" if names else "Add one with `bayesdb load`"
     raise DataError(f"There is no table for --with {quoted(given)}. {there}.")

@@ -45,7 +45,15 @@ def test_files_serve_as_related_tables(shop, folder, monkeypatch):
     assert (shop / "orders.csv").read_bytes() == before
     assert "bayesdb load" in cli("export", "--table", "churn_now", code=1).stderr
     monkeypatch.chdir(shop)
-    again = ("classify", "--model", "latest", "--table", "churn_now", "--db", folder / "bayes.duckdb")
+    again = (
+        "classify",
+        "--model",
+        "latest",
+        "--table",
+        "churn_now",
+        "--db",
+        folder / "bayes.duckdb",
+    )
     assert cli_json(*again)["rows"] > 100
     (shop / "orders.csv").unlink()
     assert "which is gone" in cli(*again, code=1).stderr
@@ -79,7 +87,11 @@ def test_snapshots_refuse(folder, lines, options, code, message):
 
 
 def test_snapshots_take_spellings_of_a_key_as_one(folder):
-    (folder / "events.csv").write_text("customer_id,at\nAnn,2024-01-01\nAnn,2024-01-02\nann,2024-04-01\nBo,2024-06-29\n")
+    (folder / "events.csv").write_text(
+        "customer_id,at\nAnn,2024-01-01\nAnn,2024-01-02\nann,2024-04-01\nBo,2024-06-29\n"
+    )
     assert "taken as one" in cli(*SNAPSHOTS, "--table", "events.csv").stdout
-    found = cli_json("query", "SELECT customer_id, label FROM churn_train WHERE as_of = '2024-03-31'")
+    found = cli_json(
+        "query", "SELECT customer_id, label FROM churn_train WHERE as_of = '2024-03-31'"
+    )
     assert found == [{"customer_id": "Ann", "label": "yes"}]

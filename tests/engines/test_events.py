@@ -32,10 +32,14 @@ FEATURES = [
 
 # Few keys and round times, so that events often fall on a row's time or on a span's start.
 keys = st.sampled_from([1, 1, 2, 3, None])
-times = st.builds(lambda d, h: START + d * DAY + h * HOUR, st.integers(0, 9), st.sampled_from([0, 0, 6, 18]))
+times = st.builds(
+    lambda d, h: START + d * DAY + h * HOUR, st.integers(0, 9), st.sampled_from([0, 0, 6, 18])
+)
 numbers = st.none() | st.integers(-500, 500).map(lambda cents: cents / 100)
 events = st.lists(
-    st.tuples(keys, times, numbers, st.sampled_from(["a", " A", "b", None])), min_size=1, max_size=30
+    st.tuples(keys, times, numbers, st.sampled_from(["a", " A", "b", None])),
+    min_size=1,
+    max_size=30,
 )
 rows = st.lists(st.tuples(keys, times), min_size=1, max_size=8)
 
@@ -56,7 +60,10 @@ def computed(db, asked, happened, times, by_day=False):
     )
     time = Key("at", "at", KeyType.DAY if by_day else KeyType.TIME)
     who = Key("who", "who", KeyType.WHOLE)
-    table, engine = RelatedTable("events", "events", (who,), False, time, False, features), db.engine
+    table, engine = (
+        RelatedTable("events", "events", (who,), False, time, False, features),
+        db.engine,
+    )
     with engine.workspace():
         source = open_source(engine, "asked", ReadOptions())
         query = extended_rows(engine, open_related(engine, [table]), source, times)
@@ -70,7 +77,11 @@ def oracle(who, at, happened, how, column, span, value):
     ever = [(t, x, k and k.strip().lower()) for w, t, x, k in happened if w == who and t < at]
     within = [e for e in ever if not span or e[0] >= at - timedelta(seconds=span)]
     cells = [e[1] if column == "x" else e[2] for e in within]
-    chosen = [e[0] for e, cell in zip(within, cells, strict=True) if value in (None, "" if cell is None else cell)]
+    chosen = [
+        e[0]
+        for e, cell in zip(within, cells, strict=True)
+        if value in (None, "" if cell is None else cell)
+    ]
     cells = [cell for cell in cells if cell is not None]
     last = [e[1] if column == "x" else e[2] for e in ever if e[0] == max(t for t, *_ in ever)]
     formulas = {
@@ -146,7 +157,9 @@ def test_a_wild_number_does_not_spoil_later_spans(db, times):
     every=st.sampled_from([None, 2 * DAY]),
     active=st.sampled_from([None, DAY]),
 )
-def test_snapshots_equal_the_oracle_and_every_outcome_is_complete(db, happened, ahead, every, active):
+def test_snapshots_equal_the_oracle_and_every_outcome_is_complete(
+    db, happened, ahead, every, active
+):
     check_snapshots(db, happened, ahead, every, active)
 
 
@@ -157,7 +170,15 @@ def test_snapshots_by_the_hour(db):
 
 def check_snapshots(db, happened, ahead, every, active):
     happened = [(4, START - 4 * DAY, None, "a"), (4, START + HOUR, None, "b"), *happened]
-    store(db, "events", happened, who=pa.int64(), at=pa.timestamp("us"), x=pa.float64(), kind=pa.string())
+    store(
+        db,
+        "events",
+        happened,
+        who=pa.int64(),
+        at=pa.timestamp("us"),
+        x=pa.float64(),
+        kind=pa.string(),
+    )
     spans = {"ahead": ahead, "every": every, "active": active}
     made = db.snapshots("events", key="who", into="s", where="kind = 'b'", replace=True, **spans)
     happened, active = [event for event in happened if event[0] is not None], active or 3 * ahead

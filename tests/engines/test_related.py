@@ -24,10 +24,12 @@ def make_shop(db, key=lambda n: n, size=60):
         for kind in draw.choices(["web", "shop"], k=10 + n % 30)
     ]
     rows = [
-        (f"r{day}-{n}", key(n), (at := START + day * DAY).date(), "yes" if recent > 1 else "no")
+        (f"r{day}-{n}", key(n), (START + day * DAY).date(), "yes" if recent > 1 else "no")
         for day in range(40, 131, 15)
         for n in range(size)
-        for recent in [sum(k == key(n) and 0 < (START + day * DAY - t) / DAY <= 7 for k, t, *_ in orders)]
+        for recent in [
+            sum(k == key(n) and 0 < (START + day * DAY - t) / DAY <= 7 for k, t, *_ in orders)
+        ]
     ]
     put(db, "orders", "who at spend kind", orders)
     put(db, "people", "who region", [(key(n), "nesw"[n % 4]) for n in range(size - 5)])
@@ -43,7 +45,12 @@ def linked(db, *tables, **options):
 
 
 def few_rows(db, keys, names="who label"):
-    put(db, "train", names, [(*(k if isinstance(k, tuple) else [k]), "ab"[i % 2]) for i, k in enumerate(keys)])
+    put(
+        db,
+        "train",
+        names,
+        [(*(k if isinstance(k, tuple) else [k]), "ab"[i % 2]) for i, k in enumerate(keys)],
+    )
 
 
 def test_a_model_finds_its_features_in_every_command(db):
@@ -124,7 +131,7 @@ def test_keys_are_inferred(db):
     hours = [(origin, START + h * DAY / 24) for origin in ("EWR", "JFK") for h in range(1, 4)]
     rows = [(i, i % 3, f"N{i % 2}", 2024, *hour) for i, hour in enumerate(hours)]
     few_rows(db, rows, "id pilot_id tail year origin at label")
-    put(db, "planes", "id tail year", [(0, "N0", 1999), (0, "N1", 1999), (1, "N2", 2004)])
+    put(db, "planes", "id tail year", [(0, "N0", 1999), (0, "N1", 2001), (1, "N2", 2004)])
     put(db, "pilots", "id age", [(n, 30.5 + n) for n in range(3)])
     put(db, "weather", "origin at wind", [(*hour, i / 2) for i, hour in enumerate(hours)])
     put(db, "days", "at holiday", [(START.date(), "new year"), (END, "none")])
@@ -141,8 +148,17 @@ def test_keys_are_inferred(db):
 
 def test_a_table_can_serve_twice_and_long_names_fit(db):
     long = "数" * 20
-    few_rows(db, [("a", "b", 1.5), ("b", "c", 2.5), ("c", "a", 3.5)], ["src", "dst", "ports by src: x", "label"])
-    put(db, "ports", ["code", "x", f"{long}1", f"{long}2"], [(c, i / 2, i / 3, i / 4) for i, c in enumerate("abc")])
+    few_rows(
+        db,
+        [("a", "b", 1.5), ("b", "c", 2.5), ("c", "a", 3.5)],
+        ["src", "dst", "ports by src: x", "label"],
+    )
+    put(
+        db,
+        "ports",
+        ["code", "x", f"{long}1", f"{long}2"],
+        [(c, i / 2, i / 3, i / 4) for i, c in enumerate("abc")],
+    )
     result = db.classify("train", with_=["ports:src=code", "ports:dst=code"], into="scored")
     names = [feature.name for table in result.model.related for feature in table.features]
     assert len(set(names)) == 6
