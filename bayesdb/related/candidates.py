@@ -4,7 +4,6 @@ Only events before the last training row are looked at, so that later ones chang
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from bayesdb.model.related import Aggregate, KeyType, RelatedFeature, RelatedTab
 from bayesdb.related.aggregates import event_time, event_value, row_time
 from bayesdb.related.keys import key_names, keyed, their_keys
 from bayesdb.related.spans import DAY, HOUR
+from bayesdb.training.verdicts import CODE_NAME
 
 _SPANS = (60, 600, HOUR, 6 * HOUR, *(n * DAY for n in (1, 7, 30, 90, 365, 3 * 365, 10 * 365)))
 """Round spans, each some times the last: nearer ones would tell the same."""
@@ -25,7 +25,6 @@ _MOST_VALUES = 8  # of a category that are counted apart; each is a dozen candid
 _FEWEST_EVENTS = 10  # with a value, among those looked at. A rarer one could name a person
 _LARGE = 0.02  # of the events, for one value among many
 _DIGITS = 8  # that a usual number keeps. Totals of 90 million such numbers are still exact
-_CODE_NAME = re.compile(r"(?i:(.*[\W_])?(id|code|zip|sku))|.*[a-z](I[dD]|Code)")
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _of_column(
     given = [value for value in counts if value]
     if not given:
         return
-    is_code = _CODE_NAME.fullmatch(column.name) and all(v.lstrip("-").isdecimal() for v in given)
+    is_code = CODE_NAME.fullmatch(column.name) and all(v.lstrip("-").isdecimal() for v in given)
     if column.family.numeric and not is_code:
         own = RelatedFeature("", column.name, decimals=_decimals(column, values))
         for aggregate in (Aggregate.SUM, Aggregate.MEAN):

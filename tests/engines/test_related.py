@@ -12,7 +12,7 @@ from bayesdb.engines.sql import Name
 
 START, DAY = datetime(2024, 1, 1), timedelta(days=1)
 END = date(2024, 5, 10)
-BOTH = {"time": "as_of", "with_": ["orders", "people"], "ignore": "id"}
+BOTH = {"time": "as_of", "with_": ["orders", "people"], "ignore": "id,as_of"}
 
 
 def make_shop(db, key=lambda n: n, size=60):
