@@ -18,17 +18,17 @@ from bayesdb.scoring.contributions import (
 )
 from bayesdb.scoring.facts import find_facts, leanings
 from bayesdb.scoring.key_entries import LINE
+from bayesdb.scoring.key_figures import of
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.runner import prepare, run_steps
-from bayesdb.scoring.sharing import Sharing, of
+from bayesdb.scoring.sharing import SIDES, Sharing
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.base import Term
 from bayesdb.terms.counts import MOST_KEYS, Counts
 
 MOST_ROWS = 100
 _LARGEST_PARTS = 3
-_SIDES = ("fact", "opposed")
 
 _Part = tuple[int, str, Sequence[float]]
 """A line, some words, and what they add to each class."""
@@ -104,7 +104,7 @@ def _column_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Pa
         rows = [dict(zip(names, row, strict=True)) for row in engine.rows(query)]
         keys = [{i: row[sharing.keys[i].name] for i in places} for row in rows]
         weights = _weights(engine, sharing, {item for own in keys for item in own.items()})
-        sides = [row[of(side, j)] for row in rows for side in _SIDES for j in columns]
+        sides = [row[of(side, j)] for row in rows for side in SIDES for j in columns]
         stated = "SELECT fact, label || ': ' || rates FROM {} WHERE fact IN ({})"
         texts = engine.pairs(engine.sql(stated, facts, list(set(sides))))
         for (row, key), j in product(zip(rows, keys, strict=True), columns):
@@ -115,7 +115,7 @@ def _column_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Pa
                 parts.append([weights.get((i, key[i], k), 0) * share / size for k in classes])
                 text = _in_words(terms[i], key[i]) if size == 1 else text
             fact, opposed = (
-                row[of(side, j)] for side in _SIDES[:: 1 if row[of("margin", j)] > 0 else -1]
+                row[of(side, j)] for side in SIDES[:: 1 if row[of("margin", j)] > 0 else -1]
             )
             text += ", given the other columns" * bool(opposed)
             yield row[LINE], texts.get(fact, text), _added(parts)

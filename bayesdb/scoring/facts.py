@@ -15,9 +15,8 @@ from bayesdb.terms.counts import MOST_KEYS, Counts
 _LEAST_ERRORS = 1.5
 """A rate must lie so many standard errors above that of all rows. Less is no argument."""
 
-_LEAST_GAP = (
-    0.1  # in standard deviations; a class's mean that is nearer to that of all tells nothing
-)
+_FEWEST_FOUND = 3  # rows of the class; one or two are many standard errors if it is rare
+_LEAST_GAP = 0.1  # in standard deviations; a class's mean that is nearer tells nothing
 
 
 def stating_terms(model: Model) -> dict[int, Term]:
@@ -51,7 +50,7 @@ def find_facts(engine: Engine, model: Model, counts: Counts) -> Name:
         for k, share in enumerate(shares)
         if 0 < share < 1
     ]
-    means = [(-1, -1, ""), *_means(model, terms, counts)]  # so the table is never empty
+    means = [(-1, -1, -1, ""), *_means(model, terms, counts)]  # so the table is never empty
     query = engine.render(
         "scoring/facts",
         counts=counts.values,
@@ -63,11 +62,13 @@ def find_facts(engine: Engine, model: Model, counts: Counts) -> Name:
             ["term", "number", "class", "found", "total", "label"],
             counted or [(-1, -1, -1, 0.0, 0.0, "")],
         ),
-        means=engine.literal_rows(["term", "class", "rates"], means),
+        means=engine.literal_rows(["fact", "term", "class", "rates"], means),
+        first_fact=mean_fact(model, len(model.terms)),
         classes=engine.literal_rows(
             ["class", "share", "name", "overall"], classes or [(-1, 0.5, "", "")]
         ),
         fewest=1 if is_tiny(model) else FEWEST_ROWS,
+        fewest_found=0 if is_tiny(model) else _FEWEST_FOUND,
         least=least,
         unit=unit,
         decimals=decimals,
@@ -82,13 +83,19 @@ def leanings(moments: Sequence[Moments]) -> tuple[float, dict[int, int]]:
     return column.mean, {k: 1 if g > 0 else -1 for k, g in gaps.items() if abs(g) >= _LEAST_GAP}
 
 
+def mean_fact(model: Model, term: int) -> int:
+    """The number of the fact about a term's mean in the first class. The other classes' follow."""
+    return 1 + term * len(model.label.classes)
+
+
 def _means(model: Model, terms: Mapping[int, Term], counts: Counts) -> Iterator[Row]:
     """A number that is not counted in ranges has no rates, so its facts are its means."""
-    for i in terms.keys() & counts.numbers.keys():
+    for i in sorted(terms.keys() & counts.numbers.keys()):
         [feature], (mean, sides) = terms[i].features, leanings(counts.numbers[i])
         for k in sides:
             own, overall = feature.show_apart(counts.numbers[i][k].mean, mean)
-            yield i, k, f"the mean is {own} for {_class_text(model, k)}, against {overall} overall"
+            text = f"the mean is {own} for {_class_text(model, k)}, against {overall} overall"
+            yield mean_fact(model, i) + k, i, k, text
 
 
 def _class_text(model: Model, k: int) -> str:

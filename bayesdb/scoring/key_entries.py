@@ -21,6 +21,8 @@ class RowKey:
     """They give each row its key under that name. The first one is taken to have LINE."""
     entries: Name
     """The table of sql/scoring/key_entries.sql."""
+    is_plain: bool
+    """Whether it is of one feature."""
 
 
 def row_keys(
@@ -36,16 +38,15 @@ def row_keys(
         for i in categories:
             value = writer.macro("as_text", terms[i].features[0].read(writer, source))
             stage = Stage({names[i]: writer.sql("coalesce({}, '')", value)})
-            keys[i] = RowKey(names[i], [stage], entries)
+            keys[i] = RowKey(names[i], [stage], entries, True)
     for listed in key_sums:
         if (i := listed.term) is not None and i in terms:
             alias, own = Name(f"keys{i}"), "(SELECT * FROM {} WHERE term = {})"
             on = writer.sql("{}.line = source.{}", alias, LINE)
             join = Join(listed.keys(source, {"line": plan.line}), alias, on)
             stages = [Stage({}), Stage({names[i]: writer.sql("{}.value", alias)}, [join])]
-            keys[i] = RowKey(
-                names[i], stages, _entries(plan, listed.table, writer.sql(own, facts, i))
-            )
+            entries = _entries(plan, listed.table, writer.sql(own, facts, i))
+            keys[i] = RowKey(names[i], stages, entries, False)
     if numbered := {i: term for i, term in terms.items() if i not in keys and not term.category}:
         owned = "(SELECT CAST(floor(value / {}) AS INTEGER) AS term, weights.* FROM {} AS weights)"
         table = next((listed.table for listed in key_sums if listed.term is None), None)
@@ -58,7 +59,8 @@ def row_keys(
             for i, stages, key in kind.numbered_keys(
                 alike, writer, source, places, planner.matched
             ):
-                keys[i] = RowKey(names[i], [*stages, Stage({names[i]: key})], entries)
+                stages = [*stages, Stage({names[i]: key})]
+                keys[i] = RowKey(names[i], stages, entries, not terms[i].features[1:])
     return keys
 
 

@@ -12,13 +12,14 @@ from bayesdb.scoring.contributions import (
     key_of,
     margin_of,
 )
-from bayesdb.scoring.facts import leanings
+from bayesdb.scoring.facts import leanings, mean_fact
 from bayesdb.scoring.key_entries import LINE
-from bayesdb.scoring.planner import MOST_JOINS, Plan
+from bayesdb.scoring.key_figures import AGAINST, AT_ONCE, TOWARD, of
+from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.rule import Rule
-from bayesdb.scoring.sharing import AGAINST, TOWARD, Sharing, of
+from bayesdb.scoring.sharing import Sharing
 from bayesdb.scoring.sums import pick
-from bayesdb.terms.expressions import Join, ScoreExpression, Stage, merged
+from bayesdb.terms.expressions import ScoreExpression, Stage, merged
 
 
 def strongest_reasons(plan: Plan, rule: Rule) -> Name | None:
@@ -52,7 +53,7 @@ def _reasons(sharing: Sharing, rule: Rule) -> Sql | None:
     numbers = [e for e in sharing.expressions if e.term in planner.weights.counts.numbers]
     groups = [
         _highest(sharing, columns or (), expressions or (), rule)
-        for columns, expressions in zip_longest(sharing.groups(), chunks(numbers, MOST_JOINS // 2))
+        for columns, expressions in zip_longest(sharing.groups(), chunks(numbers, AT_ONCE))
     ]
     words = [
         writer.render(
@@ -67,9 +68,10 @@ def _reasons(sharing: Sharing, rule: Rule) -> Sql | None:
     ]
     if words or groups[1:]:
         listed = [writer.render("scoring/listed_bids", bids=own, places=places) for own in groups]
-        groups = [
-            writer.render("scoring/highest_bids", bids=writer.union(listed + words), places=places)
-        ]
+        bids = writer.union(listed + words)
+        if groups[1:]:  # a statement for each, since one for all takes far longer to plan
+            bids = writer.sql("SELECT * FROM {}", writer.scratch("bids", *listed, *words))
+        groups = [writer.render("scoring/highest_bids", bids=bids, places=places)]
     if not groups:
         return None
     return writer.render("scoring/reasons", bids=groups[0], facts=rule.facts, places=places)
@@ -89,7 +91,7 @@ def _highest(
         opening, closing = planner.terms[i].frame()
         value = writer.formulas("terms/key_text")("value_or_number", *key_of(writer, expression))
         texts[of("mean_bid", i)] = writer.sql("{} || {} || {}", opening, value, closing)
-    stages += _mean_bids(sharing.plan, numbers, rule)
+    stages += _mean_bids(sharing.plan, numbers)
     selected, above = [writer.sql("{} AS line", LINE)], None
     for n in range(1, rule.reasons + 1):
         stages.append(Stage({of("place", n): formula("highest", [*bids, *texts], above)}))
@@ -99,9 +101,9 @@ def _highest(
     return writer.sql("SELECT {} FROM {} AS placed", selected, sharing.rows(stages))
 
 
-def _mean_bids(plan: Plan, numbers: Sequence[ScoreExpression], rule: Rule) -> list[Stage]:
+def _mean_bids(plan: Plan, numbers: Sequence[ScoreExpression]) -> list[Stage]:
     """A Gaussian bids if the row's number lies on its class's side of the overall mean."""
-    writer, margins, bids, joins = plan.planner.script, {}, {}, []
+    writer, margins, bids = plan.planner.script, {}, {}
     for expression in numbers:
         i, by_class = expression.term or 0, amounts(plan, expression)
         mean, sides = leanings(plan.planner.weights.counts.numbers[i])
@@ -115,10 +117,8 @@ def _mean_bids(plan: Plan, numbers: Sequence[ScoreExpression], rule: Rule) -> li
             own,
             rival,
         )
-        alias, facts = Name(f"mean{i}"), "(SELECT class, fact FROM {} WHERE term = {})"
-        on = writer.sql("{}.class = source.{}", alias, TOWARD)
-        joins.append(Join(writer.sql(facts, rule.facts, i), alias, on))
+        fact = writer.sql("({} + {})", mean_fact(plan.planner.model, i), TOWARD)
         bids[of("mean_bid", i)] = writer.formulas("scoring/sharing")(
-            "bid", of("adds", i), Name("fact", alias.text), 1e-9
+            "bid", of("adds", i), fact, 1e-9
         )
-    return [Stage(margins), Stage(bids, joins)]
+    return [Stage(margins), Stage(bids)]

@@ -1,35 +1,25 @@
 """Each column's part of a row's score, with the terms of several columns shared out among them.
 
 Such a term only corrects what its columns say alone, so by itself it may point against the data.
-The formulas are in sql/scoring/sharing.sql. A row's columns stay side by side throughout: a row for
+The formulas are in sql/scoring/sharing.sql. A row's columns stand side by side, since a row for
 each of them, to group and rank, takes several times as long.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Name, Sql
-from bayesdb.scoring.contributions import margin_of
 from bayesdb.scoring.decisions import ranked
 from bayesdb.scoring.facts import stating_terms
 from bayesdb.scoring.key_entries import LINE, row_keys
-from bayesdb.scoring.planner import MOST_JOINS, Plan
+from bayesdb.scoring.key_figures import AT_ONCE, KeyFigures, of
+from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import sums_query
-from bayesdb.terms.expressions import Join, ScoreExpression, Stage, merged, staged
+from bayesdb.terms.expressions import ScoreExpression, Stage, staged
 
-TOWARD, AGAINST = Name("bayesdb_toward"), Name("bayesdb_against")
-"""The staged class that a row's reasons argue for, and its rival."""
-
-_LEAST_MARGIN = 0.3  # in log odds; a combination that adds less is not worth its longer sentence
-_PLAIN_SHARE = 0.5  # real columns overlap, so each tells about half of what it does alone
-_AT_ONCE = MOST_JOINS // 2  # terms, each of which is looked up for two classes
-
-
-def of(kind: str, number: int) -> Name:
-    """A staged value of a term or a column."""
-    return Name(f"bayesdb_{kind}{number}")
+SIDES = ("fact", "opposed")
 
 
 class Sharing:
@@ -73,8 +63,8 @@ class Sharing:
         tied = {j for own in self.members.values() if own[1:] for j in own} | set(self._reliance)
         free = [j for j in self._terms if j not in tied]
         if tied:
-            yield sorted(tied) + free[:_AT_ONCE]
-        yield from chunks(free[_AT_ONCE if tied else 0 :], _AT_ONCE)
+            yield sorted(tied) + free[:AT_ONCE]
+        yield from chunks(free[AT_ONCE if tied else 0 :], AT_ONCE)
 
     def terms_of(self, columns: Sequence[int]) -> list[int]:
         return list(dict.fromkeys(i for j in columns for i in self._terms[j]))
@@ -86,11 +76,8 @@ class Sharing:
         """
         writer, formula, terms = self._writer, self._formula, self.terms_of(columns)
         reliance = {j: self._reliance[j] for j in columns if j in self._reliance}
-        sides = {"fact": 1, "opposed": -1} if both_ways else {"fact": 1}
-        stages = merged([self._sides(bool(reliance)), *(self.keys[i].stages for i in terms)])
-        stages += [
-            self._looked_up(chunk, sides, bool(reliance)) for chunk in chunks(terms, _AT_ONCE)
-        ]
+        sides = SIDES if both_ways else SIDES[:1]
+        stages = KeyFigures(self.plan, self.keys, self.decided, bool(reliance), sides).stages(terms)
         sums = {}
         for j in columns:
             own = self._terms[j]
@@ -133,36 +120,6 @@ class Sharing:
 
     def rows(self, stages: Sequence[Stage]) -> Sql:
         return staged(self._writer, self.plan.source, [], stages, fenced=True)
-
-    def _sides(self, with_remainder: bool) -> list[Stage]:
-        """Stages that give each row its line, and what `decided` has for it."""
-        writer, classes = self._writer, self.plan.planner.weights.classes
-        values = {TOWARD: Sql("decided.toward"), AGAINST: Sql("decided.against")}
-        if with_remainder:
-            sums = {k: Name(f"w{k}", "decided") for k in classes}
-            values[Name("bayesdb_remainder")] = margin_of(writer, sums, "decided")
-        join = Join(self.decided, Name("decided"), writer.sql("decided.line = source.{}", LINE))
-        return [Stage({LINE: self.plan.line}), Stage(values, [join])]
-
-    def _looked_up(self, terms: Sequence[int], sides: Mapping[str, int], points: bool) -> Stage:
-        """What each term's key `adds` to the margin, its bids, and how far it is `pointing`."""
-        writer, formula, values, joins = self._writer, self._formula, {}, []
-        for i in terms:
-            key, aliases = self.keys[i], (Name(f"own{i}"), Name(f"rival{i}"))
-            entries = writer.sql("(SELECT * FROM {} WHERE term = {})", key.entries, i)
-            for alias, side in zip(aliases, (TOWARD, AGAINST), strict=True):
-                on = "{0}.value = source.{1} AND {0}.class = source.{2}"
-                joins.append(Join(entries, alias, writer.sql(on, alias, key.name, side)))
-            values[of("adds", i)], is_plain = formula("margin", *aliases), not self.members[i][1:]
-            for side, sign in sides.items():
-                own, rival = aliases[::sign]
-                margin, least = formula("margin", own, rival), _LEAST_MARGIN
-                if is_plain:
-                    margin, least = formula("strength", margin, own, _PLAIN_SHARE), 0
-                values[of(f"{side}_bid", i)] = formula("bid", margin, Name("fact", own.text), least)
-            if is_plain and points:
-                values[of("pointing", i)] = formula("pointing", *aliases)
-        return Stage(values, joins)
 
 
 def _decide(plan: Plan, rule: Rule, formulas: Sequence[ScoreExpression]) -> Name:

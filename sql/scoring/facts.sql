@@ -46,9 +46,12 @@ stated AS (
             || '% are ' || name || ', against ' || overall || '% overall' AS rates
     FROM rated
     WHERE found - total * share > {{ least }} * sqrt(total * {{ unit }} * share * (1 - share))
+        AND found >= {{ fewest_found * unit * 0.999 }}
         AND percent > {{ as_double(name("overall")) }} + 1e-9
-    UNION ALL
-    SELECT term, '', -1, class, {{ 0.0 }}, '', rates FROM {{ means }} AS means
 )
-SELECT CAST(row_number() OVER (ORDER BY term, number, {{ as_text(name("value")) }}, class) AS INTEGER) AS fact, stated.*
+SELECT
+    CAST({{ first_fact }} + row_number() OVER (ORDER BY term, number, {{ as_text(name("value")) }}, class) AS INTEGER) AS fact,
+    stated.*
 FROM stated
+UNION ALL
+SELECT fact, term, '', -1, class, {{ 0.0 }}, '', rates FROM {{ means }} AS means

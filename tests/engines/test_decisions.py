@@ -124,6 +124,7 @@ def test_the_plan_for_many_rows_changes_no_result(db, monkeypatch, options):
     db.classify("test", reasons=1, **options)
     expected, statements = rows_of(db), []
     monkeypatch.setattr("bayesdb.scoring.planner._MANY_SCORES", 0)
+    monkeypatch.setattr("bayesdb.scoring.key_figures._MANY_ROWS", 0)
     db.engine.trace = statements.append
     db.classify("test", model="latest", reasons=1)
     assert rows_of(db) == [pytest.approx(row, abs=1e-9) for row in expected]

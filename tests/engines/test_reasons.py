@@ -103,7 +103,7 @@ def test_a_word_counts_once_in_a_row(db):
 
 
 def test_a_rare_value_is_no_reason_and_a_rare_class_gets_more_digits(db):
-    rows = [("four", 1)] * 4 + [("many", 1)] * 2 + [("many", 0)] * 38 + [("other", 0)] * 2956
+    rows = [("four", 1)] * 4 + [("many", 1)] * 3 + [("many", 0)] * 57 + [("other", 0)] * 3436
     put(db, "train", "x label", rows)
     put(db, "test", "x", [("four",), ("many",)])
     db.classify("test", method="naive", rank=1, reasons=1)
