@@ -11,7 +11,7 @@ from bayesdb.api.classify import Classification, classify
 from bayesdb.api.keywords import takes
 from bayesdb.api.model_source import FreshModel, StoredModel, choose_model
 from bayesdb.api.session import Session
-from bayesdb.api.sources import open_source, origin_of
+from bayesdb.api.sources import open_source, origin_of, spare_related
 from bayesdb.errors import worded
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.deciding import Deciding
@@ -74,6 +74,7 @@ class ScoringMethods(Session):
             target = store.target(name, [train, table], results.append, typed=bool(into))
             origin = replace(origin, stem="") if into else origin
             with self._sparing(results.output, [train, table], decisions.cost, training.stop_words):
+                spare_related(engine, results.output, training.with_, model)
                 deciding = read_deciding(engine, decisions)
                 chosen = choose_model(engine, model, train, reading, training)
                 source = open_source(engine, table, reading, chosen)
