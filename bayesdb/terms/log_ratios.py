@@ -54,21 +54,24 @@ class CellCounts:
         self, sample: Sample, before: Sequence[Smoothing]
     ) -> tuple[Smoothing, Array]:
         """That of the last axis under which the sample is likeliest, and its log ratios."""
-        if sample.blocks and self.blocks is None:
-            shape = self.counts.shape[1:]
-            seen = sample.seen_counts(np.ravel_multi_index(self.codes, shape), math.prod(shape))
+        shape = self.counts.shape[1:]
+        keys, cells = np.ravel_multi_index(self.codes, shape), self
+        if sample.blocks:
+            seen = sample.seen_counts(keys, math.prod(shape))
             counts = seen.reshape(*seen.shape[:2], *shape)
-            by_block = replace(self, counts=counts, own=0.0, blocks=sample.blocks.of_row)
-            return by_block.best_smoothing(sample, before)
-        blurs = SINGLE_BLURS if len(self.axes) == 1 else CONJUNCTION_BLURS
+            cells = replace(self, counts=counts, own=0.0, blocks=sample.blocks.of_row)
+        rows, places, emphasis = _alike_rows(sample, keys, math.prod(shape))
+        cells, blurs = cells._at(rows), SINGLE_BLURS if len(self.axes) == 1 else CONJUNCTION_BLURS
+        some = cells._at(slice(len(emphasis)))
         blurs = blurs if any(map(_can_blur, self.axes)) else (0,)
-        first = slice(MOST_COMPARED_SCORES // sample.class_count)
-        own = self.own[:, first] if isinstance(self.own, np.ndarray) else self.own
-        blocks = None if self.blocks is None else self.blocks[first]
-        some = CellCounts(self.axes, self.counts, [c[first] for c in self.codes], own, blocks)
-        shares = self._expected_shares(before)
-        best = best_smoothing(sample, {blur: some._observed(blur) for blur in blurs}, shares)
-        return best, np.log(self._ratios(shares, best))
+        shares, observed = cells._expected_shares(before), {b: some._observed(b) for b in blurs}
+        best = best_smoothing(sample, observed, shares, rows[: len(emphasis)], emphasis)
+        return best, np.log(cells._ratios(shares, best)).take(places, axis=1)
+
+    def _at(self, cells: Array | slice) -> "CellCounts":
+        own = self.own[:, cells] if isinstance(self.own, np.ndarray) else self.own
+        blocks = None if self.blocks is None else self.blocks[cells]
+        return CellCounts(self.axes, self.counts, [c[cells] for c in self.codes], own, blocks)
 
     @property
     def _dimensions(self) -> range:
@@ -110,10 +113,40 @@ class CellCounts:
         return CellCounts(self.axes[kept], counts, self.codes[kept], self.own, self.blocks)
 
 
-def best_smoothing(sample: Sample, observed: Mapping[float, Array], shares: Array) -> Smoothing:
-    """From the held-out counts under each blur and the expected shares, by class and first rows."""
-    first = slice(MOST_COMPARED_SCORES // sample.class_count)
-    shares, classes, emphasis = shares[:, first], sample.classes[first], sample.rows.emphasis[first]
+def _alike_rows(sample: Sample, keys: Array, size: int) -> tuple[Array, Array, Array]:
+    """One row for each set that must get the same evidence, and each row's set.
+
+    Then the emphasis of the first sets, which are those that choose the smoothing.
+    """
+    most, rows = MOST_COMPARED_SCORES // sample.class_count, np.arange(len(sample))
+    if (sample.kinds.max() + 1) * size > 4 * len(sample):
+        return rows, rows, sample.rows.emphasis[:most]
+    sets = sample.kinds * size + keys
+    members = np.full(sets.max() + 1, -1)
+    members[sets] = rows
+    is_filled = members >= 0
+    if np.count_nonzero(is_filled) > most:
+        return rows, rows, sample.rows.emphasis[:most]
+    places = (is_filled.cumsum() - 1).take(sets)
+    return members[is_filled], places, np.bincount(places, sample.rows.emphasis)
+
+
+def best_smoothing(
+    sample: Sample,
+    observed: Mapping[float, Array],
+    shares: Array,
+    rows: Array | None = None,
+    emphasis: Array | None = None,
+) -> Smoothing:
+    """From the held-out counts under each blur and the expected shares, by class and row.
+
+    The rows are the sample's first, or else some that stand for others with such an emphasis.
+    """
+    if rows is None or emphasis is None:
+        rows = np.arange(min(len(sample), MOST_COMPARED_SCORES // sample.class_count))
+        emphasis = sample.rows.emphasis[rows]
+    first = slice(len(rows))
+    shares, classes = shares[:, first], sample.classes[rows]
     own = classes * len(classes) + np.arange(len(classes))
     likelihoods: dict[tuple[float, float], float] = {}
     alphas = [alpha * sample.rows.unit for alpha in CELL_ALPHAS]

@@ -81,6 +81,8 @@ class Sample:
     categories: Mapping[Feature, Category]
     codes: dict[object, Array] = field(default_factory=dict)
     """Each row's code on the axes that have been used so far."""
+    axes: dict[Feature, Any] = field(default_factory=dict)
+    """Each number's even bins, once they are known."""
     blocks: Blocks | None = None
     """Without them, rows are held out one at a time."""
 
@@ -117,6 +119,16 @@ class Sample:
             numbers={f: own for f, own in self.numbers.items() if f not in features},
             categories={f: own for f, own in self.categories.items() if f not in features},
         )
+
+    @cached_property
+    def kinds(self) -> Array:
+        """For each row, a number that it shares with those that are held out alike."""
+        if self.blocks:
+            alike = self.blocks.of_row
+        else:
+            alike = np.unique(self.rows.own + 1j * self.rows.own_drawn, return_inverse=True)[1]
+        kinds: Array = alike * self.class_count + self.classes
+        return kinds
 
     def value_order(self) -> Array:
         """The rows by their values. Their own order is that of the engine's hash."""

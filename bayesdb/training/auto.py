@@ -1,6 +1,6 @@
 """`--method auto`: the database's side of tuning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -72,12 +72,17 @@ class _WholeTable:
         self.tally.rows.engine.activity = activity
 
 
-def tuned(model: Model, tally: Tally, given: HoldOut, scored: Source | None) -> Model:
-    """The model with the terms that tuning makes of the tally's, which counts any that it adds."""
+def tuned(
+    model: Model, tally: Tally, given: HoldOut, scored: Source | None, numeric: Collection[str]
+) -> Model:
+    """The model with the terms that tuning makes of the tally's, which counts any that it adds.
+
+    The `numeric` columns were declared so, and are never counted by their exact value.
+    """
     tally.rows.engine.activity = "Drawing a sample"
     drawn, sample = draw_sample(tally, model.features, given)
     tally.add(list(worth_counting(tally, drawn, sample)))
-    if exact := list(telling_values(sample)):
+    if exact := list(telling_values(sample, numeric)):
         places = tally.add([CategoryTerm.tuned(feature) for feature in exact])
         categories = {**sample.categories, **fetch_categories(tally, places, drawn, sample.whole)}
         sample = replace(sample, categories=categories)

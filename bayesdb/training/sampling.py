@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesdb import constants
-from bayesdb.engines.base import Engine
+from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
@@ -18,6 +18,8 @@ from bayesdb.terms.tally import CLASS, CountedRows, Tally
 from bayesdb.training.holding_out import HoldOut
 from bayesdb.tuning.blocks import in_blocks
 from bayesdb.tuning.copies import Groups, weigh_groups
+
+_COLUMNS_AT_ONCE = 200  # planning a SELECT takes time in the square of its width
 
 
 def draw_sample(
@@ -100,9 +102,12 @@ def _drawn_shares(rows: CountedRows, features: Sequence[Feature]) -> Array:
 
 
 def _fetch(engine: Engine, drawn: Source, values: Sequence[Sql]) -> list[Array]:
-    named = [engine.sql("{} AS {}", value, Name(f"v{j}")) for j, value in enumerate(values)]
-    query = engine.sql("SELECT {} FROM {} ORDER BY bayesdb_draw", named, drawn)
-    return engine.arrays(query, len(values)) if values else []
+    arrays = []
+    for chunk in chunks(values, _COLUMNS_AT_ONCE):
+        named = [engine.sql("{} AS {}", value, Name(f"v{j}")) for j, value in enumerate(chunk)]
+        query = engine.sql("SELECT {} FROM {} ORDER BY bayesdb_draw", named, drawn)
+        arrays += engine.arrays(query, len(chunk))
+    return arrays
 
 
 def fetch_categories(

@@ -101,7 +101,9 @@ def auto_model(setup: Setup, scored: Source | None = None) -> tuple[Model, Count
     from bayesdb.training.auto import tuned
 
     tally = count_terms(setup)
-    return tuned(_counted_model(setup, tally), tally, setup.hold_out, scored), tally.counts()
+    numeric = {c.name for c in setup.rows.source.named(setup.options.numeric, "--numeric")}
+    model = tuned(_counted_model(setup, tally), tally, setup.hold_out, scored, numeric)
+    return model, tally.counts()
 
 
 def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:

@@ -1,7 +1,7 @@
 """Finding corrections: rounds of trees on the errors of the held-out scores (gradient boosting)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -25,8 +25,8 @@ class _Tree:
     nodes: list[int]
     """In the order of `CorrectionTerm.trees`."""
     label: int
-    leaves: list[tuple[float, float]]
-    """For each, how many more rows of the class it has than expected, and the variance."""
+    leaves: list[tuple[float, float, float, float]]
+    """For each: its rows of the class, all its rows, the excess over the expected, the variance."""
 
 
 @dataclass(frozen=True)
@@ -73,15 +73,13 @@ def find_corrections(
     least = max(constants.LEAST_CORRECTION_GAIN, constants.CLEAR_CORRECTION * luck * is_doubtful)
     if max(gains) <= least:
         return None
-    count, held_out = int(np.argmax(gains)), np.zeros(len(sample)) if is_small else folds[0]
+    count = int(np.argmax(gains))
     if is_small:  # every row counts, so the trees are grown again on all
-        trees = [own for own, *_ in islice(booster.rounds(held_out), count)]
+        trees = [own for own, *_ in islice(booster.rounds(np.zeros(len(sample))), count)]
     kept = [tree for own in trees[:count] for tree in own]
     if not kept:
         return None
-    return Corrections(
-        *_as_term(sample, inputs, kept, booster, held_out), booster.trust, scores, judged
-    )
+    return Corrections(*_as_term(sample, inputs, kept, booster), booster.trust, scores, judged)
 
 
 def _prior_loss(sample: Sample) -> float:
@@ -116,6 +114,7 @@ class _Booster:
         scores, inputs, leaves = self.scores.copy(), len(grower.codes), 0
         emphasis = (sample.rows.emphasis * (1 - held_out)).astype(np.float32)
         probabilities, losses = softmax_loss(scores, sample.classes)
+        members = self._truth[self.classes] * emphasis
         for _ in range(constants.CORRECTION_ROUNDS):
             chances = probabilities[self.classes]
             gradient = (self._truth[self.classes] - chances) * emphasis
@@ -127,15 +126,14 @@ class _Booster:
             trees = []
             for root, k in enumerate(self.classes):
                 if forest.input[root] >= 0:
-                    trees.append(tree := _Tree(forest, [], k, []))
-                    for node, rows in forest.walk(root, grower.codes):
-                        tree.nodes.append(node)
-                        if forest.input[node] < 0:
-                            excess, variance = (
-                                float(a[root].take(rows).sum()) for a in (gradient, hessian)
-                            )
-                            scores[k][rows] += constants.STEP * excess / (variance + grower.damping)
-                            tree.leaves.append((excess, variance))
+                    nodes, ends, leaf = forest.leaves(root, grower.codes)
+                    own, size, excess, variance = (
+                        np.bincount(leaf, amounts, ends)
+                        for amounts in (members[root], emphasis, gradient[root], hessian[root])
+                    )
+                    scores[k] += (constants.STEP * excess / (variance + grower.damping)).take(leaf)
+                    sums = np.column_stack([own, size, excess, variance]).tolist()
+                    trees.append(_Tree(forest, nodes, k, [*map(tuple, sums)]))
             if (leaves := leaves + sum(len(tree.leaves) for tree in trees)) > MOST_KEYS:
                 return
             before, (probabilities, losses) = losses, softmax_loss(scores, sample.classes)
@@ -153,7 +151,7 @@ def _some_errors(gradient: Array, hessian: Array, random: np.random.Generator) -
 
 
 def _as_term(
-    sample: Sample, inputs: RuleInputs, trees: Sequence[_Tree], booster: _Booster, held_out: Array
+    sample: Sample, inputs: RuleInputs, trees: Sequence[_Tree], booster: _Booster
 ) -> tuple[CorrectionTerm, list[Row]]:
     """With only the inputs that some split uses."""
     used = {int(tree.forest.input[node]) for tree in trees for node in tree.nodes} - {-1}
@@ -162,27 +160,16 @@ def _as_term(
     places = {j: place for place, j in enumerate(sorted(used))}
     # Emphasis is in independent rows, of which one may stand for several of the table's.
     unit = float(sample.rows.weight.sum() / sample.rows.emphasis.sum())
-    splits, counted, emphasis = [], [], sample.rows.emphasis * (1 - held_out) * unit
-    for tree in trees:
-        forest, own = tree.forest, emphasis * (sample.classes == tree.label)
-        splits.append(
-            tuple(
-                None
-                if (j := int(forest.input[n])) < 0
-                else replace(inputs.split(j, forest.goes_right[n]), input=places[j])
-                for n in tree.nodes
-            )
+    splits = [
+        tuple(
+            None
+            if (j := int(tree.forest.input[n])) < 0
+            else inputs.split(j, tree.forest.goes_right[n], places[j])
+            for n in tree.nodes
         )
-        for node, rows in forest.walk(tree.nodes[0], inputs.codes):
-            if forest.input[node] < 0:
-                counted.append(
-                    (
-                        tree.label,
-                        float(f"{own.take(rows).sum():.12g}"),
-                        round(emphasis.take(rows).sum()),
-                    )
-                )
-    leaves = [(e * unit, v * unit) for tree in trees for e, v in tree.leaves]
+        for tree in trees
+    ]
+    leaves = [(tree.label, *(unit * x for x in leaf)) for tree in trees for leaf in tree.leaves]
     term = CorrectionTerm(
         axes=tuple(axis for j, axis in enumerate(inputs.axes) if j in used),
         contrasts=tuple(
@@ -194,6 +181,10 @@ def _as_term(
             Estimate(Form.CORRECTION, booster.grower.damping * unit, weight=constants.STEP),
         ),
     )
-    rules = zip(term.labels(), counted, leaves, strict=True)
-    counts = [(f"#{n}: {rule}", *own, leaf[0]) for n, (rule, own, leaf) in enumerate(rules)]
+    counts: list[Row] = [
+        (f"#{n}: {rule}", k, float(f"{own:.7g}"), round(size), excess)
+        for n, (rule, (k, own, size, excess, _)) in enumerate(
+            zip(term.labels(), leaves, strict=True)
+        )
+    ]
     return term, counts

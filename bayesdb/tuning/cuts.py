@@ -17,21 +17,20 @@ def supervised_cuts(numbers: Array, classes: Array) -> list[float]:
     """Cuts where the classes change, as long as each pays for itself (Fayyad and Irani's MDL)."""
     if not (present := ~np.isnan(numbers)).any():
         return []
-    ordered, classes = (
-        np.sort(numbers[present]),
-        np.unique(classes[present], return_inverse=True)[1],
-    )
+    numbers, classes = numbers[present], classes[present]
+    ordered, classes = np.sort(numbers), (np.cumsum(np.bincount(classes) > 0) - 1)[classes]
     # Among the different values too, or a column of mostly zeros would have few cuts to offer.
     # And ever nearer the ends, where a rare class may sit.
     tails = [ordered[: 2**n] for n in range(2, 9)] + [ordered[-(2**n) :] for n in range(2, 9)]
-    ranges = [(ordered, CANDIDATE_CUTS), (np.unique(ordered), CANDIDATE_CUTS)]
+    ranges = [(ordered, CANDIDATE_CUTS), (_different(ordered), CANDIDATE_CUTS)]
     ranges += [(tail, 4) for tail in tails if len(tail) < len(ordered) / 16]
     offered = sorted({cut for values, bins in ranges for cut in _even_cuts(values, bins)})
     if not offered:
         return []
-    counts = np.zeros((len(offered) + 2, classes.max() + 1))
-    np.add.at(counts, (np.searchsorted(offered, numbers[present], "right") + 1, classes), 1)
-    running = counts.cumsum(axis=0)
+    # By class, how many numbers lie under each cut.
+    edges = [-np.inf, *offered, np.inf]
+    owns = (np.sort(numbers[classes == k]) for k in range(classes.max() + 1))
+    running = np.column_stack([np.searchsorted(own, edges) for own in owns]).astype(float)
     splits, cuts = _best_split(running, 0, len(offered) + 1), list[float]()
     while splits and len(cuts) < MOST_SUPERVISED_CUTS:
         splits.sort()
@@ -41,20 +40,20 @@ def supervised_cuts(numbers: Array, classes: Array) -> list[float]:
     return sorted(cuts)
 
 
+def _different(ordered: Array) -> Array:
+    return ordered.compress(
+        np.concatenate([np.ones(len(ordered[:1]), bool), ordered[1:] != ordered[:-1]])
+    )
+
+
 def _even_cuts(ordered: Array, bins: int) -> list[float]:
-    different = np.unique(ordered)
+    different = _different(ordered)
     if len(different) > bins:
         ends = ordered[np.arange(1, bins) * len(ordered) // bins - 1]
-        starts = np.unique(np.searchsorted(different, ends) + 1).clip(max=len(different) - 1)
+        starts = _different(np.minimum(np.searchsorted(different, ends) + 1, len(different) - 1))
     else:
         starts = np.arange(1, len(different))
-    return list(
-        map(
-            _between,
-            different[np.unique(starts) - 1].tolist(),
-            different[np.unique(starts)].tolist(),
-        )
-    )
+    return list(map(_between, different[starts - 1].tolist(), different[starts].tolist()))
 
 
 def _between(low: float, high: float) -> float:

@@ -1,6 +1,6 @@
 """The terms and axes that can be shaped only once there is a sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
@@ -23,7 +23,9 @@ from bayesdb.tuning.cuts import even_cuts, supervised_cuts
 def best_bins(feature: Feature, sample: Sample) -> CellTerm:
     """A number gets supervised bins or finer, blurred ones: whichever predicts better."""
     numbers, seen = sample.numbers[feature], sample.rows.weight > 0
-    even = number_axis(feature, numbers, even_cuts(numbers, constants.FINE_BINS))
+    if not (even := sample.axes.get(feature)):
+        cuts = even_cuts(numbers, constants.FINE_BINS)
+        even = sample.axes[feature] = number_axis(feature, numbers, cuts)
     is_wide = len(sample.numbers) > constants.MOST_SUPERVISED_NUMBERS
     if is_wide or not (cuts := supervised_cuts(numbers[seen], sample.classes[seen])):
         return CellTerm(axes=(even,))
@@ -39,16 +41,15 @@ def best_bins(feature: Feature, sample: Sample) -> CellTerm:
     return max(merits, key=merits.__getitem__)
 
 
-def telling_values(sample: Sample) -> Iterator[Feature]:
+def telling_values(sample: Sample, skipped: Collection[str] = ()) -> Iterator[Feature]:
     """Numbers as categories, where equal ones agree in class more than their neighbours do."""
     truth, rows = sample.by_class(sample.rows.emphasis), sample.rows.emphasis.sum()
     for feature, numbers in sample.numbers.items():
+        if feature.transform or feature.column in skipped:
+            continue
         exact = np.floor(numbers) if feature.scale == Kind.DATE else numbers  # the day
         values, codes = np.unique(exact, return_inverse=True)
-        if (
-            feature.transform
-            or not constants.FINE_BINS < len(values) < rows / constants.VALUE_REPEATS
-        ):
+        if not constants.FINE_BINS < len(values) < rows / constants.VALUE_REPEATS:
             continue
         bins = number_axis(feature, numbers, even_cuts(numbers, constants.FINE_BINS * 2)).codes(
             sample

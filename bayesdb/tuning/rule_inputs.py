@@ -44,12 +44,15 @@ class RuleInputs:
             else:
                 codes[:] = self.axes[j].codes(sample)
 
-    def split(self, j: int, goes_right: Array) -> Split:
+    def split(self, j: int, goes_right: Array, place: int) -> Split:
+        """On the input `j`, which has another place among those that a model keeps."""
         if j not in self.cuts:
-            return Split(j, codes=tuple(np.flatnonzero(goes_right[: self.axes[j].size]).tolist()))
+            return Split(
+                place, codes=tuple(np.flatnonzero(goes_right[: self.axes[j].size]).tolist())
+            )
         first = int(np.argmax(np.append(goes_right[:-1], True)))
         cut = self.cuts[j][first - 1] if first <= len(self.cuts[j]) else None
-        return Split(j, cut, missing_right=bool(goes_right[-1]))
+        return Split(place, cut, missing_right=bool(goes_right[-1]))
 
 
 def _contrasts(numbers: dict[int, Array]) -> list[Contrast]:

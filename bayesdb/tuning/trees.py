@@ -1,6 +1,5 @@
 """Growing a round of small trees, one for each class, whose leaves gather rows with like errors."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,16 +32,20 @@ class Forest:
     left: Array
     """The left child. The right one is the next node."""
 
-    def walk(self, root: int, codes: Array) -> Iterator[tuple[int, Array]]:
-        """Each node of a tree with its rows, a split before its left and then its right side."""
+    def leaves(self, root: int, codes: Array) -> tuple[list[int], int, Array]:
+        """A tree's nodes, a split before its left and its right side; its leaves; each row's."""
+        nodes, count, leaf = [], 0, np.empty(codes.shape[1], np.intp)
         waiting = [(root, np.arange(codes.shape[1]))]
         while waiting:
             node, rows = waiting.pop()
-            yield node, rows
-            if self.input[node] >= 0:
-                right = self.goes_right[node].take(codes[self.input[node]].take(rows))
-                left = self.left[node]
-                waiting += [(left + 1, rows.compress(right)), (left, rows.compress(~right))]
+            nodes.append(node)
+            if self.input[node] < 0:
+                leaf[rows], count = count, count + 1
+                continue
+            right = self.goes_right[node].take(codes[self.input[node]].take(rows))
+            left = self.left[node]
+            waiting += [(left + 1, rows.compress(right)), (left, rows.compress(~right))]
+        return nodes, count, leaf
 
 
 @dataclass(frozen=True)

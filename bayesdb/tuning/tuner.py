@@ -1,9 +1,8 @@
 """Choosing terms, their smoothing and their weights."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +19,7 @@ from bayesdb.tuning.blocks import evidence_by_block
 from bayesdb.tuning.conjunctions import Search
 from bayesdb.tuning.fitting import Fit, WeightFitter
 from bayesdb.tuning.proposals import best_bins, coarse_axes, joint_terms, telling_pairs
+from bayesdb.tuning.singles import screen
 
 
 class WholeTable(Protocol):
@@ -135,15 +135,12 @@ class Tuner:
 
     def _add_features(self) -> None:
         self._table.tell("Weighing the columns")
-        sample, most = self._sample, constants.OWN_WEIGHTS
+        sample = self._sample
         no_evidence = sample.log_likelihood(np.zeros((1, len(sample))))
-        singles = [
-            (sample.log_likelihood(entry.evidence[0]) - no_evidence, entry)
-            for entry in (*self._categories(), *self._numbers())
-        ]
-        singles.sort(key=lambda single: -single[0])
+        singles, rest, summed = self._singles()
         prior = np.log(sample.class_sizes + 1e-30)[:, None]
-        for gain, entry in singles[:most]:
+        for likelihood, entry in singles:
+            gain = likelihood - no_evidence
             if gain > -no_evidence * constants.TELLTALE:
                 self.errors[entry.term.features[0]] = sample.error(entry.evidence[0] + prior)
             self._gains[len(self.fitter)] = gain
@@ -151,10 +148,11 @@ class Tuner:
             self._add([entry], entry.evidence, constants.USUAL_WEIGHT, constants.PENALTY)
             self._axes += filter(None, [coarse_axes(entry.term.features[0], sample)])
         start = np.zeros(len(self.fitter))
-        start[self._given :] = constants.USUAL_WEIGHT * min(1, 10 / max(len(singles), 1))
-        if rest := [entry for _, entry in singles[most:]]:
+        start[self._given :] = constants.USUAL_WEIGHT * min(
+            1, 10 / max(len(singles) + len(rest), 1)
+        )
+        if rest:
             self._gains[len(self.fitter)] = 0
-            summed = reduce(np.add, (entry.evidence[0] for entry in rest))
             self._add(rest, [summed], constants.USUAL_WEIGHT, constants.PENALTY)
         telling = [feature for feature in self.telling if feature in sample.numbers]
         joint = list(joint_terms(sample, telling))
@@ -207,20 +205,42 @@ class Tuner:
         for each in evidence:
             self.fitter.add(each, usual, penalty)
 
-    def _categories(self) -> Iterator[Entry]:
-        for i, feature in categories_of(self._table.terms).items():
-            if feature in self._sample.categories:
-                yield Entry(*self._table.terms[i].held_out(self._sample), i)
+    def _singles(self) -> tuple[list[tuple[float, Entry]], list[Entry], Array]:
+        """The most telling features with their log likelihood, then the rest and its evidence."""
+        sample, most = self._sample, constants.OWN_WEIGHTS
+        entries = [
+            Entry(self._table.terms[i], place=i)
+            for i, feature in categories_of(self._table.terms).items()
+            if feature in sample.categories
+        ]
+        numbers = [Entry(best_bins(feature, sample)) for feature in sample.numbers]
+        counts = [*[None] * len(entries), *self._whole_counts(numbers)]
+        entries, rest = entries + numbers, list[Entry]()
+        places, summed = list(range(len(entries))), np.zeros((sample.class_count, len(sample)))
+        if len(entries) > constants.MOST_SMOOTHED_FEATURES:
+            plain, likelihoods, summed = screen(sample, [e.term for e in entries], counts)
+            order = np.argsort(-likelihoods, kind="stable").tolist()
+            places, rest = order[:most], [replace(entries[j], term=plain[j]) for j in order[most:]]
+            summed -= screen(sample, [plain[j] for j in places], [counts[j] for j in places])[2]
+        singles = []
+        for j in places:
+            term, evidence = entries[j].term.held_out(sample, counts[j])
+            entry = replace(entries[j], term=term, evidence=evidence)
+            singles.append((sample.log_likelihood(evidence[0]), entry))
+        singles.sort(key=lambda single: -single[0])
+        for _, entry in singles[most:]:
+            rest.append(entry)
+            summed += entry.evidence[0]
+        return singles[:most], rest, summed
 
-    def _numbers(self) -> Sequence[Entry]:
-        return self._held_out([Entry(best_bins(f, self._sample)) for f in self._sample.numbers])
+    def _whole_counts(self, entries: Sequence[Entry]) -> Sequence[Any]:
+        """What `Term.held_out` needs of all rows: nothing, if the sample's own counts are used."""
+        is_own = self._sample.whole
+        return [None] * len(entries) if is_own else self._table.fetch(self._count(entries))
 
     def _held_out(self, entries: Sequence[Entry]) -> Sequence[Entry]:
         """Gives new terms their evidence under the counts of all rows."""
-        counts = (
-            [None] * len(entries) if self._sample.whole else self._table.fetch(self._count(entries))
-        )
-        for entry, own in zip(entries, counts, strict=True):
+        for entry, own in zip(entries, self._whole_counts(entries), strict=True):
             entry.term, entry.evidence = entry.term.held_out(self._sample, own)
         return entries
 
