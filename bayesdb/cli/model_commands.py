@@ -160,7 +160,7 @@ def drop(
     """Drop a table, a model or some of its versions."""
     with database(session, create=False) as db:
         kind, dropped = db.drop(name, table=table, model=model, keep_versions=keep_versions)
-    said = (
-        f"Dropped {dropped or 'no version'}." if keep_versions else f"Dropped the {kind} {dropped}."
-    )
+    said = f"Dropped the {kind} {dropped}."
+    if keep_versions:
+        said = f"Dropped {dropped}." if dropped else "No version needed dropping."
     report(session, lambda: {kind: dropped}, [safe(said)])

@@ -29,7 +29,7 @@ from bayesdb.store.tables import (
     now,
     prepare_tables,
 )
-from bayesdb.store.versions import archive
+from bayesdb.store.versions import archive, prepare_archive
 from bayesdb.terms.counts import Counts
 
 __all__ = ["LATEST", "ModelStore"]
@@ -86,6 +86,8 @@ class ModelStore:
             serial, version = next_numbers(engine, entries.values(), name)
             named, name = bool(name), name or f"model_{serial}"
             version = free_version(name, max(version, lowest_version), entries)
+            if named:  # before it is needed, so that a grant on all tables covers it
+                prepare_archive(engine)
             if name in entries:
                 archive(engine, entries.pop(name))
             model = replace(model, name=name, version=version)

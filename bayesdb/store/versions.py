@@ -30,11 +30,14 @@ from bayesdb.store.tables import (
 )
 
 
-def archive(engine: Engine, live: ModelEntry) -> None:
-    """Moves a live version out of the way of the next."""
+def prepare_archive(engine: Engine) -> None:
     if not engine.find_table(table_of("models", live=False).text):
         twins = [(table_of(part), table_of(part, live=False)) for part in COUNT_PARTS]
         run_script(engine, engine.render("store/create_archive", counts=twins))
+
+
+def archive(engine: Engine, live: ModelEntry) -> None:
+    """Moves a live version out of the way of the next."""
     for part in PARTS:
         columns = "*, {2}" if part in COUNT_PARTS else "*"
         values = table_of(part, live=False), rows_of(engine, live, part), live.version

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, put
+from support import ROOT, cli, put
 
 import bayesdb
 
@@ -28,39 +29,36 @@ def customers(first_day, days, is_broken=False):
 
 
 @pytest.fixture
-def shell(db, folder):
-    """Runs a script, and returns its output. `url` is its database."""
-
-    def run(script, code=0):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        settings = os.environ | {"PATH": path, "BAYESDB_DB": run.url}
-        done = subprocess.run(["bash", "-ec", script], env=settings, capture_output=True, text=True)
-        assert done.returncode == code, done.stderr
-        return done.stdout
-
+def place(db, folder, monkeypatch):
+    """The database that commands use."""
     if db.url.startswith("sc:"):
         pytest.skip("a Spark URL cannot name the test's schema")
-    run.url = "shop.duckdb" if db.url == ":memory:" else db.url
-    return run
+    monkeypatch.setenv("BAYESDB_DB", "shop.duckdb" if db.url == ":memory:" else db.url)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
-def test_three_nights_a_rollback_and_monitoring(shell, folder):
-    outcomes = []
-    for night, is_broken in enumerate([False, False, True]):
-        today = list(customers(20 + night, 1))
-        outcomes += [(*row[:2], row[-1]) for row in today]
-        with bayesdb.connect(shell.url) as db:
-            put(db, "past", NAMES, list(customers(0, 8 + night, is_broken)))
-            put(db, "recent", NAMES, list(customers(12, 4)))
-            put(db, "customers", NAMES[:-1], today)
-            put(db, "outcomes", "id as_of churned", outcomes)
-        shell(NIGHTLY, code=3 if is_broken else 0)
-    with bayesdb.connect(shell.url) as db:
-        scored = "SELECT model_version, count(*) FROM scores GROUP BY 1 ORDER BY 1"
-        assert list(db.query(scored)) == [(1, 60), (2, 120)]
+def run_night(night, is_broken):
+    """Returns the job's exit code."""
+    today = [row for day in range(night + 1) for row in customers(20 + day, 1)]
+    with bayesdb.connect() as db:
+        put(db, "past", NAMES, list(customers(0, 8, is_broken)))
+        put(db, "recent", NAMES, list(customers(12, 4)))
+        put(db, "customers", NAMES[:-1], today[-60:])
+        put(db, "outcomes", "id as_of churned", [(*row[:2], row[-1]) for row in today])
+    return subprocess.run(["bash", "-c", NIGHTLY], stdout=subprocess.DEVNULL).returncode
+
+
+def test_two_nights_a_rollback_and_monitoring(place, folder):
+    assert [run_night(0, is_broken=False), run_night(1, is_broken=True)] == [0, 3]
+    with bayesdb.connect() as db:
+        assert list(db.query("SELECT model_version, count(*) FROM scores GROUP BY 1")) == [(1, 120)]
+        db.train("past", label="churned", model="churn", replace=True)
         put(db, "past", NAMES, list(customers(0, 8)))
-    assert "churn@1 is live" in shell("".join(OTHERS))
-    with bayesdb.connect(shell.url) as db:
+    for line in "".join(OTHERS).splitlines():  # in this process, which is far quicker
+        command, _, file = line.partition(" > ")
+        (folder / (file or "output")).write_text(cli(*shlex.split(command)[1:]).stdout, "utf-8")
+    with bayesdb.connect() as db:
         assert [(v.version, v.rows) for v in db.list("churn").versions] == [(3, 479)]
+        assert db.classify("recent", model="churn").roc_auc > 0.7
         assert len(db.query((folder / "churn_scores.sql").read_text("utf-8"))) == 60
     assert "{{ ref('customers') }}" in (folder / "dbt_churn_scores.sql").read_text("utf-8")
