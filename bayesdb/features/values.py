@@ -86,27 +86,34 @@ def count_values(
 
 
 def merge_spellings(
-    engine: Writer, counted: Name | Sql, case_sensitive: bool, matching: Sql | None = None
+    engine: Engine, counted: Name | Sql, case_sensitive: bool, matching: Sql | None = None
 ) -> Name:
     """A scratch table of (term, value, shown, row_count) and the fields of Matching.
 
     It has a row for each spelling in `counted`; `shown` is the commonest spelling of that value.
     """
     value, tidy = Sql("value"), Sql("tidy")
-    return engine.summary(
-        "spellings",
-        engine.render(
-            "features/merge_spellings",
-            counted=counted,
-            case_sensitive=case_sensitive,
-            matching=matching,
-            is_odd=engine.macro("has_match", value, _ODD),
-            tidy=_unless_typed(engine, value, _tidy(engine, value)),
-            short=_without_zeros(engine, tidy),
-            formless=_without_form(engine, tidy, False, _without_zeros(engine, tidy)),
-            key=_fold(engine, tidy, tidy, Sql("is_odd"), *map(Sql, _FLAGS)),
-        ),
-    )
+    is_odd = engine.macro("has_match", value, _ODD)
+    query = engine.render("features/sum_spellings", counted=counted, is_odd=is_odd)
+    given = {"summed": engine.summary("summed", query), "case_sensitive": case_sensitive}
+    queries, mixed = [], [-1]
+    if not matching:
+        mixed += [i for (i,) in engine.rows(engine.render("features/mixed_terms", **given))]
+        queries.append(engine.render("features/plain_spellings", mixed=mixed, **given))
+    if matching or mixed[1:]:
+        queries.append(
+            engine.render(
+                "features/merge_spellings",
+                mixed=mixed,
+                matching=matching,
+                tidy=_unless_typed(engine, value, _tidy(engine, value)),
+                short=_without_zeros(engine, tidy),
+                formless=_without_form(engine, tidy, False, _without_zeros(engine, tidy)),
+                key=_fold(engine, tidy, tidy, Sql("is_odd"), *map(Sql, _FLAGS)),
+                **given,
+            )
+        )
+    return engine.summary("spellings", *queries)
 
 
 def matching_rows(engine: Writer, categories: Mapping[int, Feature]) -> Sql:

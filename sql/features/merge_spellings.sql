@@ -3,11 +3,10 @@
    Blank spellings show as ''. #}
 WITH spellings AS (
     SELECT summed.*, CASE WHEN is_odd THEN {{ tidy }} ELSE value END AS tidy
-    FROM (
-        SELECT term, value, {{ is_odd }} AS is_odd, sum(row_count) AS row_count
-        FROM {{ counted }} AS counted
-        GROUP BY term, value
-    ) AS summed
+    FROM {{ summed }} AS summed
+{% if not matching %}
+    WHERE term IN ({{ mixed }})
+{% endif %}
 ),
 matching AS (
 {% if matching %}
