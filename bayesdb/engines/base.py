@@ -159,6 +159,10 @@ class Engine(Writer):
         self._scratch.append(TableName(f"{PREFIX}{purpose}_{next(self._serial)}"))
         return self._scratch[-1]
 
+    def has_scratch(self, table: object) -> bool:
+        """Whether a scratch table's workspace is still open."""
+        return table in self._scratch
+
     def scratch(self, purpose: str, *queries: Sql) -> Name:
         """The rows of one or more like queries as a temporary table."""
         name = self.scratch_name(purpose)

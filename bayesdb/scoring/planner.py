@@ -79,13 +79,22 @@ class Plan:
 
 class Planner:
     def __init__(
-        self, script: Script, model: Model, weights: Weights, profile: Profile, whole: bool = True
+        self,
+        script: Script,
+        model: Model,
+        weights: Weights,
+        profile: Profile,
+        whole: bool = True,
+        all_known: bool = False,
     ) -> None:
-        """Unless `whole`, only a part of the profiled rows will be scored."""
+        """Unless `whole`, only a part of the profiled rows will be scored.
+
+        If their values are `all_known`, as training spelt them, no spellings need comparing.
+        """
         self.script, self.model, self.weights, self.profile = script, model, weights, profile
         self.capabilities = script.dialect.capabilities
         self.terms = {i: term for i, term in model.used.items() if i in weights.terms}
-        self.matched = self._match() if profile.counted else None
+        self.matched = self._match(Sql("value") if all_known else None) if profile.counted else None
         width = len(weights.columns)
         is_large = whole and profile.rows * width >= _MANY_SCORES
         most = profile.rows / _ROWS_PER_COMBINATION, _MOST_COMBINED_WEIGHTS / width

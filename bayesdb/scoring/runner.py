@@ -34,10 +34,21 @@ def prepare(
     """A plan for the profiled rows or a part of them, ready to query. `lined` asks for a line."""
     engine.activity = f"Scoring {profile.source.title}"
     script, source = Script(engine.dialect, engine.scratch_name), part or profile.source
-    planner = Planner(script, model, weights, profile, whole=part is None)
+    planner = Planner(
+        script, model, weights, profile, part is None, _all_known(engine, model, weights, profile)
+    )
     plan = planner.plan(numbered(engine, source)[0] if lined or planner.needs_lines else source)
     run_steps(engine, script)
     return plan
+
+
+def _all_known(engine: Engine, model: Model, weights: Weights, profile: Profile) -> bool:
+    if not profile.counted:
+        return False
+    table = weights.terms[min(model.categories)].table
+    return not engine.value(
+        engine.render("terms/category/has_unknown", counted=profile.counted, weights=table)
+    )
 
 
 def result_queries(

@@ -1,0 +1,43 @@
+"""Rows of text that were typed in, as a scratch table."""
+
+import re
+from collections.abc import Sequence
+
+from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import ROW, Column, Family, Name, Source
+from bayesdb.features.columns import Kind
+from bayesdb.files.rules import ParseRule
+
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})?")
+_DECIMAL = re.compile(r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?)?")
+
+
+def given_rows(
+    engine: Engine, names: Sequence[str], rules: Sequence[ParseRule], rows: Sequence[Sequence[str]]
+) -> Source:
+    """A missing value is ''. Columns of plain numbers get their type, as in a loaded file.
+
+    The SQL that reads every other way to write a number takes far longer to plan than to run.
+    """
+    place = Column(ROW, "INTEGER", Family.INTEGER)
+    columns, values = [place], [engine.sql("{}", place)]
+    for name, rule, cells in zip(names, rules, zip(*rows, strict=True), strict=True):
+        family = _family(rule, cells)
+        is_text = family == Family.TEXT
+        columns.append(
+            Column(name, "VARCHAR" if is_text else engine.dialect.type_of(family), family)
+        )
+        cast = "{0}" if is_text else f"CAST(nullif({{0}}, '') AS {columns[-1].type}) AS {{0}}"
+        values.append(engine.sql(cast, Name(name)))
+    given = engine.literal_rows([ROW, *names], [(i, *row) for i, row in enumerate(rows, 1)])
+    table = engine.scratch("given", engine.sql("SELECT {} FROM {} AS given", values, given))
+    return Source(table, columns, "the input", line=place)
+
+
+def _family(rule: ParseRule, cells: Sequence[str]) -> Family:
+    if rule.type != Kind.NUMBER:
+        return Family.TEXT
+    if all(map(_WHOLE.fullmatch, cells)):
+        return Family.INTEGER
+    is_decimal = rule.decimal != "," and all(map(_DECIMAL.fullmatch, cells))
+    return Family.FLOAT if is_decimal else Family.TEXT
