@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bayesdb.cli.show_decisions import budget_lines
 from bayesdb.cli.show_metrics import evaluation_lines
 from bayesdb.cli.show_models import label_name, model_lines, title
+from bayesdb.cli.show_segments import segment_lines
 from bayesdb.cli.terminal import count, paragraph
 from bayesdb.metrics.evaluation import Evaluation, figure, percent
 
@@ -36,8 +37,6 @@ def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
     yield from model_lines(result.model, "Models")
     yield ""
     if result.periods:
-        from bayesdb.cli.show_segments import segment_lines
-
         periods: dict[str | None, Evaluation] = {
             str(start): own for start, own in result.periods.items()
         }

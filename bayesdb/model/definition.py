@@ -102,8 +102,9 @@ class Model:
 
     @property
     def title(self) -> str:
-        """Its name, with its version once there has been more than one."""
-        return f"{self.name}@{self.version}" if self.version > 1 else self.name
+        """Its name with its version. A model that nobody has named has only one."""
+        is_unnamed = self.version == 1 and re.fullmatch(r"model_\d+", self.name)
+        return self.name if is_unnamed else f"{self.name}@{self.version}"
 
     @property
     def categories(self) -> dict[int, Feature]:
