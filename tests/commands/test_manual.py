@@ -29,16 +29,26 @@ def checkout(folder):
     shutil.copytree(DATA, folder / "data")
 
 
-def test_the_tutorial_runs(checkout, folder):
+def run_page(page):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = "".join(blocks("docs/tutorial.md", "sh"))
-    run = subprocess.run(
-        ["bash", "-ec", script], env=os.environ | {"PATH": path}, capture_output=True
-    )
-    assert (run.returncode, run.stderr) == (0, b"")
+    script = ["bash", "-ec", "".join(blocks(page, "sh"))]
+    run = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    return run.stdout
+
+
+def test_the_tutorial_runs(checkout, folder):
+    run_page("docs/tutorial.md")
     assert all(
         (folder / name).stat().st_size for name in ("likely.xlsx", "report.html", "scores.sql")
     )
+
+
+def test_the_page_on_validation_runs(checkout):
+    printed = run_page("docs/validation.md")
+    assert "on the last 3 quarters of ordered_at" in printed
+    assert "keep each customer_id whole" in printed
+    assert "spend (in the label)" in printed
 
 
 def test_the_python_examples_run(checkout, capsys):

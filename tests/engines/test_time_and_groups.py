@@ -160,9 +160,10 @@ def test_times_of_each_kind(db, times, starts):
 
 def test_time_and_group_together(db):
     rows = visits(0).assign(year=[*range(2015, 2025)] * 60)
-    result = db.cross_validate(rows, time="year", group="patient_id", folds=2)
+    result = db.cross_validate(rows, time="year", group="patient_id", folds=2, method="naive")
     assert (list(result.periods), result.rows) == ([2023, 2024], 120)
     assert result.accuracy < 0.8
+    assert 0.55 < db.train(rows, time="year", group="patient_id").training.held_out.accuracy < 0.8
 
 
 @pytest.mark.parametrize(
