@@ -13,7 +13,7 @@ from bayesdb.files.rules import ParseRule
 from bayesdb.metrics.columns import predictions_in
 from bayesdb.metrics.outcomes import Outcomes, join_outcomes, key_names, label_of
 from bayesdb.metrics.predictions import Predictions
-from bayesdb.model.definition import Model
+from bayesdb.model.definition import LabelExpression, Model
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import ResultStore, Run
 from bayesdb.terms.base import Weights
@@ -54,7 +54,7 @@ class _Expected:
 
     columns: tuple[str, ...]
     rules: dict[str, ParseRule]
-    expression = None
+    expression: LabelExpression | None
 
 
 @dataclass(frozen=True)
@@ -133,10 +133,13 @@ def open_measured(engine: Engine, table: object, request: Request) -> Measured:
     keys = key_names(request.on, source)
     texts = [theirs for ours, theirs in keys if ours.family == Family.TEXT]
     names = [theirs for _, theirs in keys]
-    if label := run and run.written.layout.label:
+    expression = None
+    if run:
+        label = run.written.layout.label
+        expression = None if request.actual else label.expression
         names.append(request.actual or label.column)
         texts += names[-1:] * (label.family == Family.TEXT)
-    expected = _Expected(tuple(names), dict.fromkeys(texts, ParseRule("text")))
+    expected = _Expected(tuple(names), dict.fromkeys(texts, ParseRule("text")), expression)
     outcomes = open_source(engine, request.outcomes, request.reading, expected)
     return Measured(source, run, request, outcomes)
 

@@ -97,8 +97,12 @@ def _of_columns(statistics: Sequence[ColumnStatistics], noise: float) -> Iterato
             if abs(new.mean - old.mean) > _STANDARD_ERRORS * error > 0:
                 # The distance between two normal curves of the same width.
                 gap = abs(new.mean - old.mean) / math.sqrt((old.variance + new.variance) / 2)
-                text = f"Its mean is {new.mean:,.5g}, against {old.mean:,.5g} in training."
+                text = f"Its mean is {_short(new.mean)}, against {_short(old.mean)} in training."
                 yield Drift(feature.column, math.erf(gap / math.sqrt(8)), text)
+
+
+def _short(number: float) -> str:
+    return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
 def _of_categories(engine: Engine, plan: Plan, noise: float, moving: set[str]) -> Iterator[Drift]:

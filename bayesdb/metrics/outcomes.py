@@ -66,7 +66,10 @@ def join_outcomes(
     labels = engine.scratch(
         "outcomes", engine.render("metrics/outcomes", outcomes=outcomes, label=text, **values)
     )
-    query = "SELECT label, rival, {0} FROM {1} WHERE label <> rival AND scored_rows > 0 ORDER BY {0} LIMIT 1"
+    query = (
+        "SELECT label, rival, {0} FROM {1} WHERE label <> rival AND scored_rows > 0 "
+        "ORDER BY {0} LIMIT 1"
+    )
     for first, second, *key in engine.rows(engine.sql(query, names, labels)):
         raise DataError(
             f"{quoted(outcomes.title)} gives the key {listed(key)} both the label {quoted(first)} "

@@ -13,7 +13,7 @@ from bayesdb.metrics.ranking import Ranking, top_rows
 
 _MOST_SORTED_ROWS = 100_000
 _TOLERANCE = 1e-4  # under the last digit that is shown
-_SEGMENT_TOLERANCE = 1e-3  # a segment has fewer rows, and so a wider interval
+_SEGMENT_SLACK = 10  # times that for a segment, whose fewer rows leave a wider interval anyway
 _COARSEST, _FINEST = 512, 32_768  # steps in a unit of log odds
 
 
@@ -54,8 +54,9 @@ class Ranker:
         Unless `exact`, those of many rows come from a histogram that is fine enough to keep a
         tolerance. Sorting each class's probabilities would take a quarter of a whole run.
         """
-        tolerance = _SEGMENT_TOLERANCE if by else _TOLERANCE
-        fineness = math.inf if exact or self.rows <= _MOST_SORTED_ROWS else _COARSEST
+        tolerance = _TOLERANCE * (_SEGMENT_SLACK if by else 1)
+        coarsest = _COARSEST / 4 if by else _COARSEST
+        fineness = math.inf if exact or self.rows <= _MOST_SORTED_ROWS else coarsest
         while fineness <= _FINEST:
             found, doubt = self._rank(int(fineness), shares, by)
             if doubt <= tolerance:

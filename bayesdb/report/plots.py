@@ -64,7 +64,7 @@ class Steps:
     @property
     def is_steady(self) -> Array:
         """Whether enough rows are taken that one more does not make their precision jump."""
-        steady: Array = np.cumsum(self.rows) >= min(_STEADY_ROWS, self.rows.sum() / 10)
+        steady: Array = self.taken >= np.clip(_STEADY_ROWS / self.rows.sum(), 0.005, 0.1)
         return steady
 
     def binned(self) -> "Steps":
@@ -102,7 +102,7 @@ def lift(curves: Sequence[Steps]) -> str:
         axes.set(xlim=(0, 1.01), ylim=(0, None))
         axes.yaxis.set_major_formatter("{x:g}×")
 
-    return _plot(draw, "Rows taken, likeliest first", "Lift")
+    return _plot(draw, "Rows taken, likeliest first", "")
 
 
 def accuracy_by_coverage(confidence: Steps) -> str:

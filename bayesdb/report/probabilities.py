@@ -94,7 +94,7 @@ def _calibration_in_words(bins: plots.Steps) -> str:
         return "As far as these rows can tell, yes: they come true about as often as they say."
     answer = "Mostly" if abs(stated - found) < _FAR_OFF else "Not everywhere"
     return (
-        f"{answer}. They are furthest off where they say {percent(stated)}, which came true in "
+        f"{answer}. The clearest gap: where they say {percent(stated)}, it came true in "
         f"{percent(found)} of the rows."
     )
 

@@ -19,6 +19,7 @@ from bayesdb.report import plots
 _MOST_PERIODS = 36
 _MOST_VALUES = 12  # of a column that nobody asked for
 _COLUMNS_TRIED, _COLUMNS_SHOWN = 8, 2
+_SLIVER = 0.02  # of the largest period; the interval of a smaller one would dwarf a plot
 _TELLING_ROWS = 30  # the figures of fewer are mostly luck
 
 
@@ -89,7 +90,8 @@ def _split(
     rows, legend = segment_table(column.name, shown, whole)
     if hidden := len(found) - len(shown):
         legend.append(f"Left out, with under {fewest} rows each: {hidden:,} of {len(found):,}.")
-    dated = {name: own for name, own in shown.items() if name and own.sizes}
+    least = _SLIVER * max(own.rows for own in shown.values())
+    dated = {name: own for name, own in shown.items() if name and own.sizes and own.rows > least}
     return Split(
         column.name, rows, legend, _over_time(dated, whole) if is_time and len(dated) > 2 else {}
     )

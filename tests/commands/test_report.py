@@ -1,6 +1,7 @@
 """The report, in a real browser."""
 
 import os
+import re
 import shutil
 
 import numpy as np
@@ -43,7 +44,7 @@ def test_in_chromium_it_shows_text_as_text_and_asks_for_nothing(db, folder):
         page.goto(url)
         text = page.inner_text("body")
         assert all(name in text for name in (*LABELS, COLUMN))
-        assert page.locator("svg").count() == 4
+        assert page.locator("svg").count() == 5
         assert page.locator("script, img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert events == [url]
@@ -68,4 +69,59 @@ def test_results_without_a_model_or_a_label_still_get_a_page(folder):
     with bayesdb.connect() as db:
         db.update("test")
     cli("report", "--table", "new")
-    assert "has changed or gone" in (folder / "report.html").read_text("utf-8")
+    assert "258 rows of train" in (folder / "report.html").read_text("utf-8")
+    cli("drop", "--model", "latest")
+    cli("report", "--table", "new")
+    assert "has gone since" in (folder / "report.html").read_text("utf-8")
+
+
+def prospects(seed, count=1500):
+    rng = np.random.default_rng(seed)
+    buys = rng.random(count) < 0.08
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 120, count), "D")
+    shops = rng.choice([LABELS[0], "town", "Ann's own"], count, p=[0.5, 0.498, 0.002])
+    columns = {"id": range(count), "seen": days, "shop": shops, "x": rng.normal(2 * buys)}
+    return pd.DataFrame(columns | {"y": np.where(buys, "buyer", "other")})
+
+
+def cells(page, heading):
+    table = page.split(f"<h2>{heading}</h2>")[1].split("</table>")[0]
+    return [re.findall("<td[^>]*>(.*?)</td>", row) for row in table.split("<tr>")[2:]]
+
+
+def test_a_rare_class_with_late_outcomes(db, folder):
+    rows = prospects(1)
+    db.classify(rows.drop(columns="y"), train=prospects(0), into="scored", ignore="id,seen")
+    db.report(outcomes=rows[["id", "y"]], on="id")
+    page = (folder / "report.html").read_text("utf-8")
+    assert "The model ranks the rows" in page
+    likeliest = [row[0] for row in db.query("SELECT id FROM scored ORDER BY p_buyer DESC LIMIT 75")]
+    assert cells(page, "Working down the list")[2][:3] == [
+        "5%",
+        "75",
+        str(sum(rows["y"][likeliest] == "buyer")),
+    ]
+    months = rows.groupby(rows["seen"].dt.strftime("%Y-%m"))["y"]
+    expected = [[name, str(len(own)), str(sum(own == "buyer"))] for name, own in months]
+    assert [row[:3] for row in cells(page, "Over time")] == expected
+    assert len(cells(page, "By shop")) == 2
+    assert "Left out, with under 30 rows each: 1 of 3." in page
+    assert "<script" not in page
+    assert "<b>other</b> taken for" in page and "<b>buyer</b> taken for" not in page
+
+
+def test_many_classes_start_with_the_worst(db, folder):
+    rows = [(f"v{k}", f"class{k}") for k in range(60)] * 6
+    db.classify(
+        pd.DataFrame([*rows, *[("v0", "class41")] * 9], columns=["x", "y"]),
+        train=pd.DataFrame(rows, columns=["x", "y"]),
+        into="scored",
+        method="naive",
+    )
+    db.report(table="SELECT * FROM scored WHERE x <> 'v5'")
+    page = (folder / "report.html").read_text("utf-8")
+    assert [row[0] for row in cells(page, "Class by class, worst first")[:2]] == [
+        "class41",
+        "class0",
+    ]
+    assert "The other 50 classes" in page

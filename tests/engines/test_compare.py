@@ -66,12 +66,11 @@ def test_equally_good_models_are_seldom_called_different(db):
     if db.url != ":memory:":
         pytest.skip("the same statements, many times")
     findings = []
-    for seed in range(60):
-        a, b = rivals(np.random.default_rng(seed), 2, 300, 0.15 if seed % 2 else 0.5)
-        db.load(a.assign(q=b["p"]), table="both", replace=True)
-        sides = (f'SELECT id, y, {name} AS p FROM "both"' for name in "pq")
-        findings.append(db.compare(*sides, **COLUMNS).contrasts[0].finding)
-    assert 1 <= 60 - findings.count("no clear difference") <= 7  # 3 are expected
+    for seed in range(40):
+        pair = rivals(np.random.default_rng(seed), 2, 300, 0.15 if seed % 2 else 0.5)
+        differences = db.compare(*pair, **COLUMNS).contrasts[0].differences
+        findings += [own.finding for own in differences.values()]
+    assert 0.01 < 1 - findings.count("no clear difference") / len(findings) < 0.1
 
 
 def test_rows_of_a_group_count_as_one_draw(db):

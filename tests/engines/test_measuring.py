@@ -232,3 +232,11 @@ def test_drift_is_the_same_in_classify_and_evaluate(db):
     db.classify(rows, keep="id", **options)
     result = db.evaluate(drift=True)
     assert (result.drift, result.notes[0][:22]) == (None, "Drift was not measured")
+
+
+def test_outcomes_give_the_columns_of_a_label_expression(db):
+    put(db, "train", "id x delay", [(0, "p", 30), (1, "q", 5)] * 3)
+    put(db, "test", "id x", [(1, "p"), (2, "q"), (3, "q")])
+    put(db, "later", "id delay", [(1, 15), (2, 14), (3, 99)])
+    db.classify("test", label="delay >= 15", ignore="id")
+    assert db.evaluate(outcomes="later", on="id").confusion_matrix == [[1, 0], [1, 1]]
