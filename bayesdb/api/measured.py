@@ -18,6 +18,8 @@ from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import ResultStore, Run
 from bayesdb.terms.base import Weights
 
+_TABLE_READ = re.compile(r'(?i)\b(?:from|join)\s+((?:"[^"]*"|`[^`]*`|[\w.])+)')
+
 
 @dataclass(frozen=True)
 class Request:
@@ -126,7 +128,7 @@ def open_measured(engine: Engine, table: object, request: Request) -> Measured:
         if source is None or store.runs(source.relation):
             source, run = store.open(source)
         elif is_select(table):
-            run = _run_selected(engine, str(table))
+            run = _run_selected(engine, store, str(table))
     if request.outcomes is None:
         return Measured(source, run, request)
     # Text stays text, so that the key 007 is not read as 7.
@@ -151,14 +153,9 @@ def no_labels(source: Source) -> DataError:
     )
 
 
-def _run_selected(engine: Engine, query: str) -> Run | None:
-    """The last run of the one table of results that a query names."""
-    store = ResultStore(engine)
-    named = [
-        table.name
-        for table in engine.tables()
-        if store.owns(table) and re.search(rf"(?i)(?<!\w){re.escape(table.name.text)}(?!\w)", query)
-    ]
-    if len(named) != 1 or not store.runs(named[0]):
-        return None
-    return store.open(Source(named[0], (), str(named[0])))[1]
+def _run_selected(engine: Engine, store: ResultStore, query: str) -> Run | None:
+    """The last run of the one table of results that a query reads."""
+    names = {re.sub('["`]', "", name) for name in _TABLE_READ.findall(query)}
+    tables = {table.name for table in map(engine.find_table, names) if table}
+    results = [name for name in tables if store.runs(name)]
+    return store.open(Source(results[0], (), str(results[0])))[1] if len(results) == 1 else None

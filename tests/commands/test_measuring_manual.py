@@ -41,7 +41,7 @@ def test_measuring(run_page, folder):
     result = cli_json("evaluate", "--by", "sex", "--fail-under", "rows=87", code=3)
     assert result["gates"] == [{"metric": "rows", "limit": 87, "value": 86, "passed": False}]
     assert sum(own["rows"] for own in result["segments"]) == 86
-    assert result["drift"][0]["column"] == "sex"  # nearly all of these penguins are male
+    assert result["drift"][0]["column"] == "sex"  # most of these penguins are male
     [contrast] = cli_json("compare", "scores", "fewer")["contrasts"]
     assert (contrast["finding"], contrast["decided_by"]) == ("worse", "accuracy")
 
