@@ -1,10 +1,10 @@
 {# Each labelled row's (line, bayesdb_fold). Each class is shuffled and dealt out in turn.
-   Given `copies`, rows that agree in those values are dealt as one. #}
+   Given `copies`, rows that agree in those values are dealt as one, in the order of their mean class. #}
 WITH hands AS (
     SELECT
         source.{{ line }} AS line,
 {% if copies %}
-        min(bayesdb_class) OVER copies AS bayesdb_class,
+        avg(bayesdb_class) OVER copies AS bayesdb_class,
         min(bayesdb_shuffle) OVER copies AS bayesdb_shuffle
     FROM {{ source }}
     WINDOW copies AS (PARTITION BY {{ copies }})
