@@ -17,8 +17,7 @@ from bayesdb.scoring.contributions import (
     reason_text,
 )
 from bayesdb.scoring.facts import find_facts, leanings
-from bayesdb.scoring.key_entries import LINE
-from bayesdb.scoring.key_figures import of
+from bayesdb.scoring.key_entries import LINE, of
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.runner import prepare, run_steps
@@ -123,7 +122,7 @@ def _column_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Pa
 
 def _weights(engine: Engine, sharing: Sharing, keys: set[Row]) -> dict[Row, float]:
     """By term, key and class, for some terms' keys."""
-    wanted, weights = defaultdict(list), {}
+    wanted, weights = defaultdict(list), dict[Row, float]()
     for i, key in keys:
         if key is not None:
             wanted[sharing.keys[i].entries].append(key)
@@ -148,7 +147,7 @@ def _lone_parts(engine: Engine, sharing: Sharing, facts: Name) -> Iterator[_Part
     run_steps(engine, planner.script)
     if not queries:
         return
-    places = {part.term or 0 for part in (*sharing.expressions, *sharing.key_sums)}
+    places = {e.term or 0 for e in sharing.expressions} | {k.term or 0 for k in sharing.key_sums}
     text, joins = reason_text(engine, {i: planner.terms[i] for i in sorted(places)})
     by_class, moments = amounts(plan), planner.weights.counts.numbers
     query = engine.render(

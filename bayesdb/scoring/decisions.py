@@ -8,8 +8,6 @@ from bayesdb.model.definition import Label
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import pick
 
-__all__ = ["Rule", "choose", "confidence", "if_sure", "ranked"]
-
 
 def ranked(
     engine: Writer,

@@ -15,6 +15,7 @@ from bayesdb.terms.counts import MOST_KEYS, Counts
 _LEAST_ERRORS = 1.5
 """A rate must lie so many standard errors above that of all rows. Less is no argument."""
 
+_LEAST_EVIDENCE = 0.2  # in log odds; "15% against 13%" convinces nobody, however many rows show it
 _FEWEST_FOUND = 3  # rows of the class; one or two are many standard errors if it is rare
 _LEAST_GAP = 0.1  # in standard deviations; a class's mean that is nearer tells nothing
 
@@ -70,6 +71,7 @@ def find_facts(engine: Engine, model: Model, counts: Counts) -> Name:
         fewest=1 if is_tiny(model) else FEWEST_ROWS,
         fewest_found=0 if is_tiny(model) else _FEWEST_FOUND,
         least=least,
+        least_evidence=0.0 if is_tiny(model) else _LEAST_EVIDENCE,
         unit=unit,
         decimals=decimals,
     )

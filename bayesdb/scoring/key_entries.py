@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesdb.engines.sql import Name, Sql
+from bayesdb.features.feature import Feature
 from bayesdb.scoring.contributions import amounts
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.sums import pick
@@ -12,6 +13,11 @@ from bayesdb.terms.counts import MOST_KEYS
 from bayesdb.terms.expressions import Join, KeySum, Stage
 
 LINE = Name("bayesdb_reason_line")
+
+
+def of(kind: str, number: int) -> Name:
+    """A staged value of a term or a column."""
+    return Name(f"bayesdb_{kind}{number}")
 
 
 @dataclass(frozen=True)
@@ -28,40 +34,62 @@ class RowKey:
 def row_keys(
     plan: Plan, terms: Mapping[int, Term], key_sums: Sequence[KeySum], facts: Name
 ) -> dict[int, RowKey]:
-    """Of categories, of terms with numbered keys, and of those whose keys `key_sums` list."""
-    planner, writer, source = plan.planner, plan.planner.script, plan.source
-    names, keys = {i: Name(f"bayesdb_key{i}") for i in terms}, {}
-    if planner.matched and (categories := [i for i, term in terms.items() if term.category]):
-        spelt = "(SELECT facts.term, matched.value, class, fact, evidence FROM {} AS facts JOIN {} "
-        spelt += "AS matched ON matched.term = facts.term AND matched.shown = facts.value)"
-        entries = _entries(plan, planner.matched, writer.sql(spelt, facts, planner.matched))
-        for i in categories:
-            value = writer.macro("as_text", terms[i].features[0].read(writer, source))
-            stage = Stage({names[i]: writer.sql("coalesce({}, '')", value)})
-            keys[i] = RowKey(names[i], [stage], entries, True)
-    for listed in key_sums:
-        if (i := listed.term) is not None and i in terms:
-            alias, own = Name(f"keys{i}"), "(SELECT * FROM {} WHERE term = {})"
-            on = writer.sql("{}.line = source.{}", alias, LINE)
-            join = Join(listed.keys(source, {"line": plan.line}), alias, on)
-            stages = [Stage({}), Stage({names[i]: writer.sql("{}.value", alias)}, [join])]
-            entries = _entries(plan, listed.table, writer.sql(own, facts, i))
-            keys[i] = RowKey(names[i], stages, entries, False)
-    if numbered := {i: term for i, term in terms.items() if i not in keys and not term.category}:
-        owned = "(SELECT CAST(floor(value / {}) AS INTEGER) AS term, weights.* FROM {} AS weights)"
-        table = next((listed.table for listed in key_sums if listed.term is None), None)
-        own = "(SELECT term, number AS value, class, fact, evidence FROM {} WHERE number >= 0)"
-        entries = _entries(
-            plan, table and writer.sql(owned, MOST_KEYS, table), writer.sql(own, facts)
-        )
-        places = {feature: i for i, feature in planner.model.categories.items()}
-        for kind, alike in by_kind(numbered):
-            for i, stages, key in kind.numbered_keys(
-                alike, writer, source, places, planner.matched
-            ):
-                stages = [*stages, Stage({names[i]: key})]
-                keys[i] = RowKey(names[i], stages, entries, not terms[i].features[1:])
+    """Of categories, of terms whose keys `key_sums` list by themselves, and of numbered keys."""
+    categories = {i: term.category for i, term in terms.items() if term.category}
+    listed = {keys.term: keys for keys in key_sums if keys.term is not None and keys.term in terms}
+    numbered = {i: term for i, term in terms.items() if i not in categories and i not in listed}
+    weights = next((keys.table for keys in key_sums if keys.term is None), None)
+    return {
+        **_category_keys(plan, categories, facts),
+        **{i: _listed_key(plan, i, keys, facts) for i, keys in listed.items()},
+        **_numbered_keys(plan, numbered, weights, facts),
+    }
+
+
+def _category_keys(plan: Plan, features: Mapping[int, Feature], facts: Name) -> dict[int, RowKey]:
+    """A key is a value as the row spells it."""
+    writer, matched, keys = plan.planner.script, plan.planner.matched, {}
+    if not (features and matched):
+        return {}
+    spelt = "(SELECT facts.term, matched.value, class, fact, evidence FROM {} AS facts JOIN {} "
+    spelt += "AS matched ON matched.term = facts.term AND matched.shown = facts.value)"
+    entries = _entries(plan, matched, writer.sql(spelt, facts, matched))
+    for i, feature in features.items():
+        text = writer.macro("as_text", feature.read(writer, plan.source))
+        stage = Stage({of("key", i): writer.sql("coalesce({}, '')", text)})
+        keys[i] = RowKey(of("key", i), [stage], entries, is_plain=True)
     return keys
+
+
+def _listed_key(plan: Plan, i: int, keys: KeySum, facts: Name) -> RowKey:
+    writer, alias = plan.planner.script, Name(f"keys{i}")
+    on = writer.sql("{}.line = source.{}", alias, LINE)
+    join = Join(keys.keys(plan.source, {"line": plan.line}), alias, on)
+    stages = [Stage({}), Stage({of("key", i): writer.sql("{}.value", alias)}, [join])]
+    own = writer.sql("(SELECT * FROM {} WHERE term = {})", facts, i)
+    return RowKey(of("key", i), stages, _entries(plan, keys.table, own), is_plain=False)
+
+
+def _numbered_keys(
+    plan: Plan, terms: Mapping[int, Term], weights: Name | Sql | None, facts: Name
+) -> dict[int, RowKey]:
+    if not terms:
+        return {}
+    planner, writer = plan.planner, plan.planner.script
+    owned = "(SELECT CAST(floor(value / {}) AS INTEGER) AS term, weights.* FROM {} AS weights)"
+    own = "(SELECT term, number AS value, class, fact, evidence FROM {} WHERE number >= 0)"
+    weights = weights and writer.sql(owned, MOST_KEYS, weights)
+    entries = _entries(plan, weights, writer.sql(own, facts))
+    places = {feature: i for i, feature in planner.model.categories.items()}
+    return {
+        i: RowKey(
+            of("key", i), [*stages, Stage({of("key", i): key})], entries, not terms[i].features[1:]
+        )
+        for kind, alike in by_kind(terms)
+        for i, stages, key in kind.numbered_keys(
+            alike, writer, plan.source, places, planner.matched
+        )
+    }
 
 
 def _entries(plan: Plan, weights: Name | Sql | None, facts: Sql) -> Name:

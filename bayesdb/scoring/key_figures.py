@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.scoring.contributions import margin_of
-from bayesdb.scoring.key_entries import LINE, RowKey
+from bayesdb.scoring.key_entries import LINE, RowKey, of
 from bayesdb.scoring.planner import MOST_JOINS, Plan
 from bayesdb.scoring.sums import pick
 from bayesdb.terms.expressions import Join, Stage, merged, staged
@@ -23,11 +23,6 @@ AT_ONCE = MOST_JOINS // 2  # terms, each of which is looked up for two classes
 _LEAST_MARGIN = 0.3  # in log odds; a combination that adds less is not worth its longer sentence
 _PLAIN_SHARE = 0.5  # real columns overlap, so each tells about half of what it does alone
 _MANY_ROWS = 100_000  # from here on, joins for each term repay the time to plan them
-
-
-def of(kind: str, number: int) -> Name:
-    """A staged value of a term or a column."""
-    return Name(f"bayesdb_{kind}{number}")
 
 
 @dataclass(frozen=True)
@@ -57,7 +52,7 @@ class KeyFigures:
         return merged([sides, *(self.keys[i].stages for i in terms)])
 
     def _joined(self, terms: Sequence[int]) -> Stage:
-        writer, values, joins = self.plan.planner.script, {}, []
+        writer, values, joins = self.plan.planner.script, dict[Name, Sql](), []
         for i in terms:
             key, aliases = self.keys[i], (Name(f"own{i}"), Name(f"rival{i}"))
             entries = writer.sql("(SELECT * FROM {} WHERE term = {})", key.entries, i)

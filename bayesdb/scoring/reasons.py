@@ -13,8 +13,8 @@ from bayesdb.scoring.contributions import (
     margin_of,
 )
 from bayesdb.scoring.facts import leanings, mean_fact
-from bayesdb.scoring.key_entries import LINE
-from bayesdb.scoring.key_figures import AGAINST, AT_ONCE, TOWARD, of
+from bayesdb.scoring.key_entries import LINE, of
+from bayesdb.scoring.key_figures import AGAINST, AT_ONCE, TOWARD
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sharing import Sharing

@@ -12,8 +12,8 @@ from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.scoring.decisions import ranked
 from bayesdb.scoring.facts import stating_terms
-from bayesdb.scoring.key_entries import LINE, row_keys
-from bayesdb.scoring.key_figures import AT_ONCE, KeyFigures, of
+from bayesdb.scoring.key_entries import LINE, of, row_keys
+from bayesdb.scoring.key_figures import AT_ONCE, KeyFigures
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.sums import sums_query

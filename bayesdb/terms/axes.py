@@ -146,7 +146,7 @@ class AxesTerm(Term):
         shapes = {i: term.shape for i, term in terms.items() if not term.is_shared_out}
         for i, array in count_arrays(engine, counts, shapes).items():
             if bins := terms[i].bins:
-                yield from ((i, rate) for rate in telling_ranges(bins, array, counts.shares))
+                yield from ((i, rate) for rate in telling_ranges(bins, array, counts.shares, least))
             else:
                 yield from ((i, rate) for rate in telling_cells(terms[i].axes, array, least))
 

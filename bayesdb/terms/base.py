@@ -252,7 +252,7 @@ class Term(ABC):
     ) -> Iterable[tuple[int, Rate]]:
         """By term, what reasons may say of numbered keys. Text keys' rates are their counts'.
 
-        Each of several conditions must raise the rate by `least` standard errors.
+        Each condition must raise the rate by `least` standard errors or more.
         """
         return ()
 

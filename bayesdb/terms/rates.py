@@ -9,8 +9,12 @@ from bayesdb.terms.axes import Axis
 from bayesdb.terms.base import Rate
 from bayesdb.terms.sample import Array
 
+_CHOSEN = 2  # times as many standard errors for a run, since among many some look good by luck
 
-def telling_ranges(axis: Axis, counts: Array, shares: Sequence[float]) -> Iterator[Rate]:
+
+def telling_ranges(
+    axis: Axis, counts: Array, shares: Sequence[float], least: float
+) -> Iterator[Rate]:
     """For each bin that leans to a class, the run of bins around it that shows this most clearly.
 
     A run is the bin itself, all from it to one end, or the hump that it is part of. "200 or more"
@@ -32,8 +36,10 @@ def telling_ranges(axis: Axis, counts: Array, shares: Sequence[float]) -> Iterat
                     runs.append((hump[0], hump[-1]))
                 firsts, lasts = np.array(runs).T
                 found, rows = (each[lasts + 1] - each[firsts] for each in (own, all_rows))
-                best = int(_errors_above(found, rows, share).argmax())
-                yield Rate(j, k, float(found[best]), float(rows[best]), axis.describe(*runs[best]))
+                errors = _errors_above(found, rows, share)
+                if errors[best := int(errors.argmax())] > least * _CHOSEN:
+                    label = axis.describe(*runs[best])
+                    yield Rate(j, k, float(found[best]), float(rows[best]), label)
 
 
 def telling_cells(axes: Sequence[Axis], counts: Array, least: float) -> Iterator[Rate]:

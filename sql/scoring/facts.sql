@@ -53,5 +53,6 @@ SELECT
     CAST({{ first_fact }} + row_number() OVER (ORDER BY term, number, {{ as_text(name("value")) }}, class) AS INTEGER) AS fact,
     stated.*
 FROM stated
+WHERE evidence > {{ least_evidence }}
 UNION ALL
 SELECT fact, term, '', -1, class, {{ 0.0 }}, '', rates FROM {{ means }} AS means
