@@ -20,7 +20,7 @@ from bayesdb.scoring.options import ResultOptions
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.promise import Promise
 from bayesdb.scoring.ranking import Selection, measure_selection, with_ranks
-from bayesdb.scoring.rule import Rule, make_rule
+from bayesdb.scoring.rule import Rule, make_rule, overruled
 from bayesdb.scoring.runner import prepare, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import Origin, ResultStore
@@ -117,6 +117,7 @@ def classify(
             *profile.notes,
             *feed_notes(statistics),
             *layout_notes(layout, evaluation),
+            *_kept_notes(model.deciding, deciding),
             *rule_notes(rule, model),
             *_name_notes(origin, table),
         ],
@@ -142,10 +143,14 @@ def _total_cost(rule: Rule, evaluation: Evaluation) -> float | None:
     )
 
 
+def _kept_notes(kept: Deciding, given: Deciding) -> Iterator[str]:
+    in_force = set(overruled(kept, given).flags()) - set(given.flags())
+    if flags := [flag for flag in kept.flags() if flag in in_force]:
+        yield f"Decided by what the model keeps: {', '.join(flags)}."
+
+
 def rule_notes(rule: Rule, model: Model) -> Iterator[str]:
     classes = model.label.classes
-    if kept := model.deciding.flags():
-        yield f"The model keeps {', '.join(kept)}; options given now overrule that."
     if rule.costs is not None:
         unlisted = len(classes) * (len(classes) - 1) - sum(a != p for a, p in rule.costs)
         others = "; a mistake that --cost does not list costs 1" if unlisted else ""

@@ -40,7 +40,8 @@ def make_promise(model: Model, precision: float) -> Promise:
         raise DataError(
             f"--precision {precision:g} is out of this model's reach: of {held_out.rows:,} "
             f"held-out rows, the surest {share * held_out.rows:,.0f} were right {accuracy:.1%} of "
-            f"the time. Give {math.floor(best * 1000) / 1000:g} or less, or train on more rows."
+            f"the time, and some of that may be luck. Give {math.floor(best * 1000) / 1000:g} "
+            "or less, or train on more rows or better columns."
         )
     _, confidence, share, accuracy = enough[-1]
     return Promise(precision, confidence if share < 1 else 0.0, held_out.rows, share, accuracy)
