@@ -202,7 +202,8 @@ class ResultStore:
             columns = engine.columns(stored)
             names = tuple(column.name for column in columns)
             written = encode(Written(merged, names, origin.key, named=not origin.stem))
-            engine.insert(_REGISTRY, [(str(table), name, serial, scored_at, written, version)])
+            number = engine.sql("CAST({} AS INTEGER)", version)  # a bare NULL may be taken for text
+            engine.insert(_REGISTRY, [(str(table), name, serial, scored_at, written, number)])
             vars(self).pop("_registry", None)
             drop_unused_models(engine, entries)
         return Source(rows, columns if rows == stored else engine.columns(rows), str(table))
