@@ -26,6 +26,11 @@ MEMORY = ":memory:"
 STRING_VIEWS = {"produce_arrow_string_view": "true", "arrow_output_version": "1.4"}
 """The layout of text that DuckDB and Polars both use themselves."""
 
+_DISABLED_OPTIMIZERS = (
+    "partial_aggregate_pushdown",  # it would add up each row by itself before a join to its fold
+    "common_subexpressions",  # it takes longer to search a model's rules than they take to run
+    "compressed_materialization",  # it plans a sort in the square of the number of columns
+)
 _FAMILIES = {
     Family.TEXT: r"VARCHAR|ENUM\(.*\)|UUID|TIME|TIME WITH TIME ZONE",
     Family.INTEGER: r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL\(\d+,0\)",
@@ -67,9 +72,7 @@ class DuckEngine(Engine):
         self.path = path
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
-            # The first would add up each row by itself before a join to the rows' folds or sums.
-            # The second takes longer to search a model's rules than they take to run.
-            "disabled_optimizers": "partial_aggregate_pushdown,common_subexpressions",
+            "disabled_optimizers": ",".join(_DISABLED_OPTIMIZERS),
             "max_vacuum_tasks": 0,  # else closing rewrites a new table to merge its row groups
             "write_buffer_row_group_count": 1,  # compress new rows while they are in the cache
             "python_enable_replacements": False,  # else a table name can mean a local variable

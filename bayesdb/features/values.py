@@ -18,7 +18,7 @@ from bayesdb.errors import quoted
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.features.parsing import SPACES
 
-LISTED_AT_ONCE = 200  # columns in a list of cells; a longer one leaves the cache
+LISTED_AT_ONCE = 400  # columns in a list of cells; a longer one leaves the cache
 _FEW_NUMBERS = 8  # their sums are planned as soon as the rows are counted
 _COLUMNS_AT_ONCE = 30  # PostgreSQL tells at most 31 apart in GROUPING SETS
 _ODD = "[^ -~]|[.:]|^[ 0]|^-0| $|^([Tt][Rr][Uu]|[Ff][Aa][Ll][Ss])[Ee]$"

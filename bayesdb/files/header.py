@@ -23,7 +23,6 @@ from bayesdb.files.rows import (
     is_number,
     name_key,
     stripped,
-    unquoted,
 )
 from bayesdb.files.subheader import count_subheaders, has_options, is_units, joined_names
 
@@ -121,11 +120,6 @@ def names_all(row: Row, columns: Iterable[str]) -> bool:
 def is_title(row: Row, width: int) -> bool:
     """Whether a row above such a header is too unlike data to be refused as misplaced."""
     return len(row) != width or not all(row[:2])
-
-
-def has_heading(labels: Sequence[str]) -> bool:
-    """Whether a list of labels starts with a usual name for them, which is not one of them."""
-    return unquoted(labels[0]).lower() in LABEL_HEADINGS and labels.count(labels[0]) == 1
 
 
 def _shown(row: Row) -> str:

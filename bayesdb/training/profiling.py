@@ -17,7 +17,7 @@ from bayesdb.training.rows import LabelledRows
 
 _WORD = re.compile(WORD)
 _SAMPLE_ROWS = 600
-_SAMPLED_AT_ONCE = 200  # columns; planning takes time in their square
+_SAMPLED_AT_ONCE = 400  # columns; planning takes time in their square
 _LONGEST_SAMPLED = 400
 
 
