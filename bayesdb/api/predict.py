@@ -9,9 +9,10 @@ from numbers import Number
 
 from bayesdb.api.sources import rules_of
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Column, Family, Source
+from bayesdb.engines.sql import ROW, Column, Family
 from bayesdb.errors import DataError, quoted
 from bayesdb.features.columns import Kind
+from bayesdb.features.given_rows import given_rows
 from bayesdb.files.header import names_all
 from bayesdb.files.notations import fitting_notations
 from bayesdb.files.rows import is_number, name_key, present
@@ -70,12 +71,9 @@ class Predictor:
         if not rows:
             return Predictions([], [], {})
         engine = self._engine
-        cells = [(place, *self._values(row)) for place, row in enumerate(rows, 1)]
-        columns = [_PLACE, *(Column(name, "VARCHAR", Family.TEXT) for name in self.columns)]
-        given = engine.literal_rows([column.name for column in columns], cells)
+        cells = [self._values(row) for row in rows]
         with engine.workspace(), engine.transaction():
-            table = engine.scratch("given", engine.sql("SELECT * FROM {} AS given", given))
-            source = Source(table, columns, "the input", line=_PLACE)
+            source = given_rows(engine, self.columns, self._rules, cells)
             profile = take_profile(engine, self.model, source, self._related)
             plan = prepare(engine, self.model, self._weights, profile)
             live, label, rule = self._weights.classes, self.model.label, self._rule

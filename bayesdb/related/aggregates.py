@@ -19,6 +19,7 @@ LARGEST_UNITS = 1e14
 FEW_TIMES = 24
 """Up to so many, adding up each row's cells is quicker than sorting for running totals."""
 
+_MERGED = {"count": Sql("sum"), "sum": Sql("sum"), "min": Sql("min"), "max": Sql("max")}
 _HAPPENED, _ONE = Name("happened"), Sql("1")
 
 
@@ -66,7 +67,8 @@ def summed_events(
         has_few_times=times <= FEW_TIMES,
         count=count,
         features=features,
-        call=lambda function, value: writer.sql("{}({})", Sql(function), value),
+        of_events=lambda function, value: writer.sql("{}({})", Sql(function), value),
+        of_cells=lambda function, value: writer.sql("{}({})", _MERGED[function], value),
         day=DAY_MICROS,
         last_day=Sql("next_day - 1"),
         long_ago=-1e30,
@@ -127,12 +129,12 @@ class _Totals:
         total = _place(self.running, (function, value))
         return Sql(f"s{_place(self.figures, (function, total, (span or 0) * 1e6))}")
 
-    def count(self, span: int | None = None, one: Sql | Name = _ONE) -> Sql:
-        return self._writer.sql("coalesce({}, 0)", self.figure("sum", one, span))
+    def count(self, span: int | None = None, counted: Sql | Name = _ONE) -> Sql:
+        return self._writer.sql("coalesce({}, 0)", self.figure("count", counted, span))
 
     def _mean(self, feature: RelatedFeature, span: int | None) -> Sql:
         sql, units = self._writer.sql, self._units(feature)
-        given = self.count(span, sql("CASE WHEN {} IS NOT NULL THEN 1 END", self._number(feature)))
+        given = self.count(span, self._number(feature))
         mean = self._ratio(self.figure("sum", units, span), given)
         return sql("({} / {})", mean, 10.0**feature.decimals)
 

@@ -19,7 +19,7 @@ from bayesdb.training.verdicts import CODE_NAME
 
 _SPANS = (60, 600, HOUR, 6 * HOUR, *(n * DAY for n in (1, 7, 30, 90, 365, 3 * 365, 10 * 365)))
 """Round spans, each some times the last: nearer ones would tell the same."""
-_MOST_SPANS = 4  # each adds a mark for every row to the sort
+_MOST_SPANS = 5  # each adds a mark for every row to the sort
 _LOOKED_AT = 4_000  # events; gives a value's share to within 1%
 _MOST_VALUES = 8  # of a category that are counted apart; each is a dozen candidates
 _FEWEST_EVENTS = 10  # with a value, among those looked at. A rarer one could name a person

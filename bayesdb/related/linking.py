@@ -12,7 +12,7 @@ from bayesdb.features.parsing import rule_of
 from bayesdb.model.related import Key, KeyType, RelatedTable
 from bayesdb.model.result_columns import own_columns
 from bayesdb.related.keys import key_type
-from bayesdb.related.matching import HARDLY, differs_by_case, examples, overlap, repeated_key
+from bayesdb.related.matching import differs_by_case, examples, overlap, repeated_key
 from bayesdb.related.opening import Request
 from bayesdb.related.timing import date_columns, holds_days, later_dates, may_be_time
 
@@ -181,6 +181,10 @@ class Linker:
             yield from named if any(not c.family.temporal for c, _ in named) else shared
 
     def _only(self, keys: list[Key]) -> list[Key]:
+        """The one that matches, of several that could be the key."""
+        if len(keys) > 1:
+            engine, rows, related = self._engine, self._rows, self._related
+            keys = [key for key in keys if overlap(engine, rows, related, [key]).is_real] or keys
         if len(keys) > 1:
             raise UsageError(
                 f"The key of {quoted(self._related.title)} could be {listed(keys)}. "
@@ -197,7 +201,7 @@ class Linker:
     def _check_overlap(self, keys: Sequence[Key]) -> None:
         engine, rows, related = self._engine, self._rows, self._related
         shares = overlap(engine, rows, related, keys)
-        if max(shares.ours, shares.theirs) < HARDLY:
+        if not shares.is_real:
             raise DataError(
                 f"The key {listed(keys)} finds {shares.ours:.1%} of the rows of "
                 f"{quoted(rows.title)} in {quoted(related.title)}. For example, "

@@ -23,6 +23,11 @@ class Overlap:
     theirs: float
     """The share of its keys that some row has."""
 
+    @property
+    def is_real(self) -> bool:
+        """A table of rare events has few of our keys, but we have most of its."""
+        return max(self.ours, self.theirs) >= HARDLY
+
 
 def overlap(engine: Engine, rows: Source, related: Source, keys: Sequence[Key]) -> Overlap:
     query = engine.render(

@@ -1,10 +1,11 @@
 """Finding the table, view or file that `--with` names, and that a model remembers."""
 
+import glob
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import PREFIX, Family, Source
@@ -12,6 +13,9 @@ from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.files.options import ReadOptions, is_file
 from bayesdb.files.rules import ParseRule
 from bayesdb.model.related import KeyType, RelatedTable
+
+_OPENED: WeakKeyDictionary[Engine, dict[str, Source]] = WeakKeyDictionary()
+"""So that a job which trains and scores copies a file or view only once."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +30,8 @@ class Request:
 
 
 def open_requests(engine: Engine, given: object) -> list[Request]:
-    return [
-        Request(
-            name,
-            in_file,
-            _open_file(engine, name, {}) if in_file else _open_table(engine, name),
-            *rest,
-        )
-        for name, in_file, rest in parse_requests(engine, given)
-    ]
+    parsed = parse_requests(engine, given)
+    return [Request(name, file, _open(engine, name, file), *rest) for name, file, rest in parsed]
 
 
 def parse_requests(engine: Engine, given: object) -> list[tuple[str, bool, list[str]]]:
@@ -66,13 +63,14 @@ def _parse(engine: Engine, given: object) -> tuple[str, bool, list[str]]:
 
 def reopen(engine: Engine, table: RelatedTable) -> Source:
     """Refuses a table that has gone, or lacks what the model reads."""
-    if table.is_file and (Path(table.name).exists() or re.search(r"[*?[]", table.name)):
-        texts = {key.theirs: ParseRule("text") for key in table.keys if key.type == KeyType.TEXT}
-        source = _open_file(engine, table.name, texts)
-    elif not table.is_file and engine.find_table(table.name):
-        source = _open_table(engine, table.name)
+    if table.is_file:
+        is_there = Path(table.name).exists() or bool(glob.glob(table.name, recursive=True))  # noqa: PTH207
     else:
+        is_there = engine.find_table(table.name) is not None
+    if not is_there:
         raise gone(table)
+    texts = {key.theirs: ParseRule("text") for key in table.keys if key.type == KeyType.TEXT}
+    source = _open(engine, table.name, table.is_file, texts)
     check_unchanged(table, source)
     return source
 
@@ -107,6 +105,17 @@ def changed(table: RelatedTable, how: str) -> DataError:
         f"The model takes features from {quoted(table.name, 200)}, which has changed since "
         f"training: {how}. Correct it, or train afresh."
     )
+
+
+def _open(
+    engine: Engine, name: str, in_file: bool, rules: Mapping[str, ParseRule] | None = None
+) -> Source:
+    opened = _OPENED.setdefault(engine, {})
+    if name not in opened or not engine.has_scratch(opened[name].relation):
+        opened[name] = (
+            _open_file(engine, name, rules or {}) if in_file else _open_table(engine, name)
+        )
+    return opened[name]
 
 
 def _open_table(engine: Engine, name: str) -> Source:

@@ -32,7 +32,7 @@ placed AS (
 cells AS (
     SELECT {{ keys }}, moment
 {%- for function, value in totals %},
-        {{ as_double(call(function, value)) }} AS t{{ loop.index0 }}
+        {{ as_double(of_events(function, value)) }} AS t{{ loop.index0 }}
 {%- endfor %}
 
     FROM placed
@@ -45,7 +45,7 @@ summed AS (
 {% if span %}
         sum(CASE WHEN moment >= as_of - {{ span }} THEN t{{ total }} END) AS s{{ loop.index0 }}
 {%- else %}
-        {{ call(function, name("t" ~ total)) }} AS s{{ loop.index0 }}
+        {{ of_cells(function, name("t" ~ total)) }} AS s{{ loop.index0 }}
 {%- endif %}
 {%- endfor %}
 
@@ -67,7 +67,7 @@ cells_and_marks AS (
 running AS (
     SELECT {{ keys }}, as_of, span
 {%- for function, _ in totals %},
-        {{ call(function, name("t" ~ loop.index0)) }} OVER earlier AS t{{ loop.index0 }}
+        {{ of_cells(function, name("t" ~ loop.index0)) }} OVER earlier AS t{{ loop.index0 }}
 {%- endfor %}
 
     FROM cells_and_marks
