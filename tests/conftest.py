@@ -29,11 +29,14 @@ ON_SPARK = (
     "test_the_time_between_two_dates_decides[naive]",
     # Scoring plans, bins and combinations, reasons, explain, report and export
     "test_the_plan_for_many_rows_changes_no_result[options1]",
-    "test_a_rows_contributions_add_up_to_its_score[naive]",
+    "test_a_rows_contributions_add_up_to_its_score_and_give_its_reasons[naive]",
+    "test_ranks_run_through_batches_and_past_rounding",
     "test_rare_values_are_digested_and_still_match[40-",
     # Updates and cross-validation
     "test_update_equals_retraining",
     "test_each_fold_equals_a_model_trained_without_it[options0]",
+    "test_each_period_equals_a_model_trained_on_its_past",
+    "test_a_function_or_a_text_is_no_column",
     # Names and storage
     "test_odd_column_and_table_names[categorical]",
     "test_odd_labels_come_back_as_typed",

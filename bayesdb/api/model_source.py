@@ -5,7 +5,7 @@ from dataclasses import replace
 from bayesdb.api.sources import open_source, rules_of
 from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import Source
-from bayesdb.errors import UsageError, masked
+from bayesdb.errors import DataError, UsageError, masked, quoted
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
@@ -50,6 +50,7 @@ class FreshModel:
         source = open_source(engine, rows, reading)
         self.columns = tuple(column.name for column in source.columns)
         self.rules = rules_of(source)
+        self._given = options.to_dict()
         self._query = masked(str(rows)) if is_select(rows) else None
         self._source, self._options, self.expression = resolve_label(engine, source, options)
         self.deciding = Deciding()
@@ -65,7 +66,7 @@ class FreshModel:
 
                 model = with_curve(self._engine, model, self._source, self._options)
             model = with_expression(model, self.expression)
-            training = replace(model.training, query=self._query)
+            training = replace(model.training, query=self._query, options=self._given)
             model = replace(model, training=training, deciding=self.deciding)
             return ModelStore(self._engine).save(model, counts, self._name), counts
 
@@ -81,3 +82,19 @@ def choose_model(
             f"Leave out {given[0]}, or train afresh with --train."
         )
     return StoredModel(engine, name)
+
+
+def recipe_of(engine: Engine, name: str, given: TrainingOptions) -> tuple[Model, TrainingOptions]:
+    """A stored model, and the options that would train another like it."""
+    if flags := given.given():
+        raise UsageError(f"--model brings its own training options. Leave out {flags[0]}.")
+    with engine.transaction():
+        model = ModelStore(engine).load(name)[0]
+    training = model.training
+    if training.options is None:
+        raise DataError(
+            f"The model {quoted(model.name)} was stored without its training options. "
+            "Give those in place of --model."
+        )
+    found = {"label": model.label.column, "time": training.time, "group": training.group}
+    return model, TrainingOptions(**{**found, **training.options})  # type: ignore[arg-type]

@@ -54,7 +54,7 @@ def out_of_fold(
     fold_name = ColumnNamer(source.columns, engine.dialect.name_bytes).take("fold")
     lined, queries, profiled = numbered(engine, source)[0], list[Sql](), None
     folds, setups = (_with_related if options.with_ else _alone)(engine, lined, options, folding)
-    for split, setup, (model, counts) in _models(folds, setups):
+    for split, setup, (model, counts) in _models(folds, setups, bool(deciding.reasons)):
         tested = folds.rows_in(engine, setup.rows.source, [split.tested])
         if model.method == "auto":  # each has categories of its own
             profile = take_profile(engine, model, tested)
@@ -118,10 +118,13 @@ def _with_related(
     return folds, setups()
 
 
-def _models(folds: Folds, setups: _Setups) -> Iterator[tuple[Split, Setup, tuple[Model, Counts]]]:
+def _models(
+    folds: Folds, setups: _Setups, are_shown: bool
+) -> Iterator[tuple[Split, Setup, tuple[Model, Counts]]]:
+    """One count serves all folds of `naive`, unless reasons need how many texts have each word."""
     for setup, splits in setups:
         engine, source = setup.rows.engine, setup.rows.source
-        if setup.model.method == "naive" and not folds.periods:  # one count serves all folds
+        if setup.model.method == "naive" and not (folds.periods or are_shown):
             tally = count_terms(setup, engine.sql("source.{}", PART))
             yield from ((s, setup, naive_model(setup, tally, without=s.tested)) for s in splits)
             continue

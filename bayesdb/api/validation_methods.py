@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Unpack
 
 from bayesdb.api.keywords import takes
+from bayesdb.api.model_source import recipe_of
 from bayesdb.api.session import Session
 from bayesdb.api.sources import open_source
 from bayesdb.files.options import ReadOptions
@@ -24,8 +25,9 @@ class ValidationMethods(Session):
     @takes(DecisionOptions, ReadOptions, TrainingOptions)
     def cross_validate(
         self,
-        table: object = "train",
+        table: object = None,
         *,
+        model: str | None = None,
         folds: int = 10,
         seed: int = 0,
         every: str | None = None,
@@ -33,7 +35,10 @@ class ValidationMethods(Session):
         into: str | None = None,
         **options: Unpack[Training],
     ) -> CrossValidation:
-        """Measures how well training does on rows that it has not seen."""
+        """Measures how well training does on rows that it has not seen.
+
+        With `model`, that is training and deciding as it does, by default on the table that it had.
+        """
         from bayesdb.api.cross_validate import cross_validate
         from bayesdb.training.folds import FoldOptions
 
@@ -41,9 +46,14 @@ class ValidationMethods(Session):
         training = pick(TrainingOptions, options)
         folding = FoldOptions(folds, seed, every, shuffle)
         with self._job(writes=bool(into)):
+            kept, usual = Deciding(), "train"
+            if model is not None:
+                stored, training = recipe_of(engine, model, training)
+                kept, usual = stored.deciding, stored.training.query or stored.training.source
+            table = usual if table is None else table
             target = ResultStore(engine).target(into, [table]) if into else None
             given = read_deciding(engine, pick(DecisionOptions, options))
-            deciding = overruled(Deciding(), given)
+            deciding = overruled(kept, given)
             source = open_source(engine, table, reading)
             with engine.transaction():
                 return cross_validate(engine, source, training, folding, deciding, target)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from bayesdb.cli import show_validation
-from bayesdb.cli.app import TrainTable, command, is_file
+from bayesdb.cli.app import SOURCE, command, is_file
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
 
@@ -16,7 +16,12 @@ def cross_validate(
     training: Values,
     reading: Values,
     session: Values,
-    table: TrainTable = "train",
+    table: Annotated[
+        str | None, Option(metavar="T", help=f"The labelled rows: {SOURCE}.  [default: train]")
+    ] = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="Take the table and options of a stored model.")
+    ] = None,
     folds: Annotated[int, Option(metavar="N", help="How many folds; with --time, the most.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="Picks the folds.")] = 0,
     every: Annotated[
@@ -31,11 +36,13 @@ def cross_validate(
     ] = None,
 ) -> None:
     """Measure accuracy on rows held out from training."""
-    if is_file(table) and not into:
+    sources = [table, *(given.split(":")[0] for given in training.get("with_", ()))]
+    if all(map(is_file, sources)) and not (into or model):
         session["db"] = ":memory:"
     with database(session, read_only=not into, create=is_file(table)) as db:
         result = db.cross_validate(
             table,
+            model=model,
             folds=folds,
             seed=seed,
             every=every,

@@ -73,6 +73,8 @@ class Training:
     """For each number, the largest rounding error that `forget` may have left in its squares."""
     query: str | None = None
     """The SELECT that gave the rows, if it was one."""
+    options: Mapping[str, Any] | None = None
+    """The training options that were given, by keyword."""
     time: str | None = None
     """The column of when each row was known."""
     group: str | None = None

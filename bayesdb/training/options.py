@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -89,12 +90,27 @@ class TrainingOptions:
 
     def given(self) -> list[str]:
         """The options that differ from their default, as the command line spells them."""
+        return [*map(flag_of, self._changed)]
+
+    @property
+    def _changed(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return [
-            flag_of(name)
-            for name, value in values.items()
-            if value is not False and value not in (None, (), [])
-        ]
+        return {k: v for k, v in values.items() if v is not False and v not in (None, (), [])}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Those that differ from their default, as JSON can hold them."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {str(name): float(share) for name, share in value.items()}
+            if isinstance(value, Real) and not isinstance(value, bool):
+                return int(value) if isinstance(value, Integral) else float(value)
+            if isinstance(value, Iterable) and not isinstance(value, str):
+                return [*map(str, value)]
+            return value if value is True else str(value)
+
+        words = {"stop_words": list(self.stop_word_list())} if self.stop_words else {}
+        return {name: plain(value) for name, value in self._changed.items()} | words
 
     def ignoring(self, names: Iterable[str]) -> "TrainingOptions":
         given = [self.ignore] if isinstance(self.ignore, str) else self.ignore

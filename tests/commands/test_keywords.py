@@ -41,6 +41,7 @@ def test_the_estimator_has_the_training_options():
     ("message", "in_python"),
     [
         ("--min-confidence is 2.", "`min_confidence` is 2."),
+        ("--precision 0.95 or --budget 5%.", '`precision=0.95` or `budget="5%"`.'),
         ("Give --header or --no-header.", "Give `header=True` or `header=False`."),
         ("Give --date-order dmy (--from).", 'Give `date_order="dmy"` (`from_`).'),
         ('Say --label "--a" or --alpha 0.', 'Say `label="--a"` or `alpha=0`.'),

@@ -190,3 +190,14 @@ def test_what_cannot_be_held_out_is_refused(db, options, error, message):
 def test_folds_that_count_different_numbers_by_value(db):
     rows = days(0, "2024-01-01", 70)
     assert db.cross_validate(rows, folds=3, shuffle=True).accuracy > 0.7
+
+
+def test_the_recipe_of_a_stored_model(db):
+    db.load(visits(0), table="seen")
+    options = {"alpha": np.float64(2), "group": "patient_id", "prior": {"ill": 0.3, "well": 0.7}}
+    db.train("seen", model="kept", min_confidence=0.7, **options)
+    again = db.cross_validate(model="kept", folds=2)
+    assert again.cells == db.cross_validate("seen", folds=2, min_confidence=0.7, **options).cells
+    assert 0 < again.coverage < 1
+    with pytest.raises(UsageError, match="its own training options"):
+        db.cross_validate(model="kept", alpha=1)
