@@ -82,6 +82,9 @@ def _parsed(engine: Writer, text: Sql, kind: Kind, rule: ParseRule) -> Sql | Non
 
 def _cast(engine: Writer, column: Column, kind: Kind, is_time: bool) -> Sql:
     value = engine.sql("source.{}", Name(column.name))
+    if kind == Kind.NUMBER and column.family.numeric:
+        number = engine.dialect.cast("as_double", value, column.type)
+        return number if column.family == Family.INTEGER else engine.macro("finite", number)
     if column.family.temporal:
         value = engine.macro("finite_time", value)
     text = engine.macro("uncollated", engine.dialect.cast("as_text", value, column.type))
@@ -91,10 +94,6 @@ def _cast(engine: Writer, column: Column, kind: Kind, is_time: bool) -> Sql:
         value = engine.macro("in_utc", value)
         text = engine.sql("({} || '+00')", engine.macro("as_text", value))
     match kind, column.family:
-        case Kind.NUMBER, Family.INTEGER:
-            return engine.macro("as_double", value)
-        case Kind.NUMBER, Family.FLOAT:
-            return engine.macro("finite", engine.dialect.cast("as_double", value, column.type))
         case Kind.NUMBER, _:
             return engine.macro("finite", engine.macro("try_double", text))
         case Kind.DATE, Family.DATE | Family.TIMESTAMP:
