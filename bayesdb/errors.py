@@ -30,7 +30,8 @@ _QUOTED = r"""".*?"(?=[^"]*$|[^"]*[\s(=]")"""  # it ends where the next quote op
 _MENTION = re.compile(
     rf"(?s){_QUOTED}|`(?:bayesdb |(?=[a-z-]+ --))(?P<command>[^`]+)`"
     rf"|(?<![^\s(])--(?P<flag>[a-z]+(?:-[a-z]+)*)(?![\w-]|\.\w)"
-    rf"(?: (?P<value>{_QUOTED}|\d+(?:\.\d+)?\b%?|(?:auto|naive|words|dmy|mdy|bernoulli|complement)\b))?"
+    rf"(?: (?P<value>{_QUOTED}|\d+(?:\.\d+)?\b%?"
+    r"|(?:auto|naive|words|dmy|mdy|bernoulli|complement)\b))?"
 )
 
 _LONGEST_PASSWORD = 2000  # a cloud's access token; the bound keeps the search linear
@@ -82,7 +83,8 @@ def _in_python(mention: re.Match[str]) -> str:
     if flag == "db" and not value:
         return "`connect(db=...)`"
     if flag:
-        return f"`{_keyword(flag, quoted(value) if value and (value.isalpha() or value[-1] == '%') else value)}`"
+        is_text = value and (value.isalpha() or value.endswith("%"))
+        return f"`{_keyword(flag, quoted(value) if is_text else value)}`"
     if not mention["command"]:
         return mention[0]
     command, *words = re.findall(r"(?:'[^']*'|\"'\"|\S)+", mention["command"])

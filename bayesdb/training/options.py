@@ -95,7 +95,10 @@ class TrainingOptions:
     @property
     def _changed(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {k: v for k, v in values.items() if v is not False and v not in (None, (), [])}
+        empty = {
+            name for name, value in values.items() if isinstance(value, list | tuple) and not value
+        }
+        return {k: v for k, v in values.items() if not (v is None or v is False or k in empty)}
 
     def to_dict(self) -> dict[str, Any]:
         """Those that differ from their default, as JSON can hold them."""
