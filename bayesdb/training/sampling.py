@@ -50,8 +50,14 @@ def draw_sample(
         columns=[engine.sql("source.{}", column) for column in columns],
         groups=groups,
         identity=identity,
+        thinned=all_rows.sum() > 2 * len(all_rows),  # comparing whole rows is slow if they are wide
     )
-    drawn = Source(engine.scratch("sample", query), columns, rows.source.title)
+    table = engine.scratch("sample", query)
+    if all_rows.max() > 1:
+        firsts = engine.sql("SELECT min(bayesdb_member) FROM {} GROUP BY bayesdb_draw", table)
+        query = engine.sql("SELECT * FROM {} WHERE bayesdb_member IN ({})", table, firsts)
+        table = engine.scratch("sample", query)
+    drawn = Source(table, columns, rows.source.title)
     whole, nan = bool((shares == 1).all()), math.nan
     read = {f: f.read(engine, drawn) for f in features if f.gives == Kind.NUMBER}
     filled = [engine.sql("coalesce({}, {})", value, nan) for value in read.values()]

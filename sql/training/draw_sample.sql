@@ -1,12 +1,8 @@
-{# One row of each group of sample_groups.sql, numbered as bayesdb_draw. #}
-WITH members AS (
-    SELECT DISTINCT {{ columns }}, drawn.draw AS bayesdb_draw
+{# The rows of the groups of sample_groups.sql, with their group as bayesdb_draw. Where a group has
+   several, `thinned` drops the equal ones, and bayesdb_member tells the rest apart. #}
+SELECT members.*, {{ position() }} AS bayesdb_member
+FROM (
+    SELECT {% if thinned %}DISTINCT {% endif %}{{ columns }}, drawn.draw AS bayesdb_draw
     FROM {{ source }}
     JOIN {{ groups }} AS drawn ON drawn.identity = {{ identity }} AND drawn.class = labels.bayesdb_class
-)
-SELECT *
-FROM (
-    SELECT members.*, row_number() OVER (PARTITION BY bayesdb_draw ORDER BY bayesdb_draw) AS bayesdb_member
-    FROM members
-) AS numbered
-WHERE bayesdb_member = 1
+) AS members
