@@ -266,7 +266,7 @@ class ResultStore:
             names = [column.name for column in old.columns]
             names += [column.name for column in new.columns if not old.find(column.name)]
             stamps = _stamps(layout, earlier.model, earlier.model_version, earlier.scored_at)
-            if old.find(layout.scored_at):  # an older format's history, whose rows record no version
+            if old.find(layout.scored_at):  # a history from before there were versions
                 stamps = {}
             parts = [
                 (table, [old.find(name) or stamps.get(name) for name in names]),
