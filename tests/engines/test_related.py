@@ -7,7 +7,7 @@ import pytest
 from exported import exported_equals_classify
 from support import chances, column, execute, put, rows_of
 
-from bayesdb import DataError, UsageError
+from bayesdb import DataError, UsageError, connect
 from bayesdb.engines.sql import Name
 
 START, DAY = datetime(2024, 1, 1), timedelta(days=1)
@@ -250,6 +250,18 @@ def test_refusals_in_scoring(db):
     refused("test", 'has changed since training: it has no column "at"')
     execute(db, "DROP TABLE {}", Name("orders"))
     refused("test", 'table "orders", which is gone')
+
+
+def test_sql_for_another_engine_computes_the_same_features(db):
+    dialect = {"p": "postgresql", "s": "spark"}.get(db.url[0], "duckdb")
+    with connect(":memory:") as local:
+        make_shop(local)
+        local.classify("test", method="naive", **BOTH)
+        expected = {row["id"]: row["confidence"] for row in rows_of(local)}
+        sql = local.export("test", dialect=dialect)
+    make_shop(db)
+    found = {row["id"]: row["confidence"] for row in db.query(sql).to_dicts()}
+    assert found == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_view_serves_as_a_table(db):
