@@ -41,8 +41,9 @@ class Aggregate(StrEnum):
 
     COUNT = "count"
     SHARE = "share"
-    RECENT_SHARE = "recent_share"
+    PACE = "pace"
     SUM = "sum"
+    DAILY = "daily"
     MEAN = "mean"
     TREND = "trend"
     LEAST = "least"

@@ -97,11 +97,13 @@ class _Totals:
             case Aggregate.SHARE:
                 chosen = self.count(span, self._if_chosen(feature, _ONE))
                 return self._ratio(chosen, self.count(span))
-            case Aggregate.RECENT_SHARE:
-                return self._ratio(self.count(span), self.count())
+            case Aggregate.PACE:
+                recent = sql("{} / {}", self.count(span), (span or 0) * 1e6 / DAY_MICROS)
+                return self._ratio(recent, self._ratio(self.count(), self._age()))
             case Aggregate.SUM:
-                total = self.figure("sum", self._units(feature), span)
-                return sql("(coalesce({}, 0) / {})", total, 10.0**feature.decimals)
+                return self._sum(feature)
+            case Aggregate.DAILY:
+                return self._ratio(self._sum(feature), self._age())
             case Aggregate.MEAN:
                 return self._mean(feature, span)
             case Aggregate.TREND:
@@ -114,7 +116,7 @@ class _Totals:
                 last = self.figure("max", self._if_chosen(feature, _HAPPENED))
                 return sql("((as_of - {}) / {})", last, DAY_MICROS)
             case Aggregate.DAYS_SINCE_FIRST:
-                return sql("((as_of - {}) / {})", self.figure("min", _HAPPENED), DAY_MICROS)
+                return self._age()
             case Aggregate.DAYS_BETWEEN:
                 ends = self.figure("max", _HAPPENED), self.figure("min", _HAPPENED)
                 return self._ratio(
@@ -131,6 +133,14 @@ class _Totals:
 
     def count(self, span: int | None = None, counted: Sql | Name = _ONE) -> Sql:
         return self._writer.sql("coalesce({}, 0)", self.figure("count", counted, span))
+
+    def _age(self) -> Sql:
+        """The days since the first event."""
+        return self._writer.sql("((as_of - {}) / {})", self.figure("min", _HAPPENED), DAY_MICROS)
+
+    def _sum(self, feature: RelatedFeature) -> Sql:
+        total = self.figure("sum", self._units(feature), feature.span)
+        return self._writer.sql("(coalesce({}, 0) / {})", total, 10.0**feature.decimals)
 
     def _mean(self, feature: RelatedFeature, span: int | None) -> Sql:
         sql, units = self._writer.sql, self._units(feature)

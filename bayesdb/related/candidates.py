@@ -47,7 +47,7 @@ def candidates(
     history = _history(engine, table, events)
     spans = _spans(history, table) if table.time else []
     found = [RelatedFeature("", None, Aggregate.COUNT, span) for span in (*spans, None)]
-    found += [RelatedFeature("", None, Aggregate.RECENT_SHARE, span) for span in spans]
+    found += [RelatedFeature("", None, Aggregate.PACE, span) for span in spans]
     if table.time:
         timing = (Aggregate.DAYS_SINCE_LAST, Aggregate.DAYS_SINCE_FIRST, Aggregate.DAYS_BETWEEN)
         found += [RelatedFeature("", None, aggregate) for aggregate in timing]
@@ -114,8 +114,10 @@ def _of_column(
     is_code = CODE_NAME.fullmatch(column.name) and all(v.lstrip("-").isdecimal() for v in given)
     if column.family.numeric and not is_code:
         own = RelatedFeature("", column.name, decimals=_decimals(column, values))
-        for aggregate in (Aggregate.SUM, Aggregate.MEAN):
-            yield from (replace(own, aggregate=aggregate, span=span) for span in every)
+        yield from (replace(own, aggregate=Aggregate.MEAN, span=span) for span in every)
+        yield from (replace(own, aggregate=Aggregate.SUM, span=span) for span in spans)
+        # A sum over all time only grows, so later rows would all look like the best of training.
+        yield replace(own, aggregate=Aggregate.DAILY if is_dated else Aggregate.SUM)
         yield from (replace(own, aggregate=Aggregate.TREND, span=span) for span in spans[:2])
         ends = [Aggregate.LEAST, Aggregate.GREATEST, *[Aggregate.LAST_NUMBER] * is_dated]
         yield from (replace(own, aggregate=aggregate) for aggregate in ends)

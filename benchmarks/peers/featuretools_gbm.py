@@ -1,6 +1,6 @@
 """featuretools with cut-off times, then LightGBM, untuned. Usage: featuretools_gbm.py FOLDER
 
-It builds about as many features as bayesdb chooses from, over the same spans.
+It builds two thirds as many features as bayesdb chooses from, over four of the same spans.
 """
 
 import sys

@@ -9,7 +9,7 @@ from pathlib import Path
 import lightgbm
 import polars as pl
 
-KEY, TIME, SPANS = "customer_id", "ordered_at", (7, 30, 90, 365)
+KEY, TIME, SPANS = "customer_id", "ordered_at", (1, 7, 30, 90, 365)
 NUMBERS, VALUES = ("items", "spend"), ("late", "on time")
 
 folder = Path(sys.argv[1])
@@ -69,7 +69,7 @@ for span in (None, *SPANS):
         part = ever - before(span, totals.select(KEY, TIME, *additive)).select(additive).fill_null(
             0
         )
-        features[f"recent {span}"] = part["count"] / ever["count"]
+        features[f"pace {span}"] = part["count"] / ever["count"] * features["days since first at"]
     features |= {f"sum {name} {span}": part[name] for name in additive}
     features |= {f"mean {name} {span}": part[name] / part["count"] for name in summed}
     for name in NUMBERS if span in SPANS[:2] else ():

@@ -19,11 +19,12 @@ START, HOUR, DAY = datetime(2024, 2, 20), timedelta(hours=1), timedelta(days=1)
 SPANS = (6 * 3600, 86_400, 7 * 86_400, None)
 FEATURES = [
     *(("count", None, span, None) for span in SPANS),
-    *(("recent_share", None, span, None) for span in SPANS[:3]),
+    *(("pace", None, span, None) for span in SPANS[:3]),
     *((how, "x", span, None) for how in ("sum", "mean") for span in SPANS),
     *((how, "kind", span, "a") for how in ("count", "share") for span in SPANS[2:]),
     *((how, "x", None, None) for how in ("least", "greatest", "last_number")),
     *((f"days_{how}", None, None, None) for how in ("since_last", "since_first", "between")),
+    ("daily", "x", None, None),
     ("trend", "x", 86_400, None),
     ("share", "x", None, ""),
     ("days_since_last", "kind", None, "b"),
@@ -87,7 +88,10 @@ def oracle(who, at, happened, how, column, span, value):
     formulas = {
         "count": lambda: len(chosen),
         "share": lambda: len(chosen) / len(within),
-        "recent_share": lambda: len(within) / len(ever),
+        "pace": lambda: (
+            len(within) / span * (at - min(e[0] for e in ever)).total_seconds() / len(ever)
+        ),
+        "daily": lambda: sum(cells) / ((at - min(chosen)) / DAY),
         "sum": lambda: sum(cells),
         "mean": lambda: fmean(cells),
         "trend": lambda: fmean(cells) - fmean(x for _, x, _ in ever if x is not None),
