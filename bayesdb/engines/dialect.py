@@ -103,8 +103,9 @@ class Dialect:
         "timestamp": "TIMESTAMP {0}",
         "find_all": "regexp_extract_all({0}, {1})",
         # The words {0}, which an engine may find faster in the text {2} if {1} is all ASCII.
-        # {3} says whether punctuation marks are words.
+        # {3} says whether punctuation marks are words. That way may leave blanks among them.
         "ascii_words_or": "{0}",
+        "without_blanks": "{0}",
         "unnest": "unnest({0})",
         "array": "ARRAY[{0}]",
         "series": "generate_series({0}, {1})",

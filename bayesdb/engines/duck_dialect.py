@@ -24,12 +24,11 @@ class DuckDialect(Dialect):
         "bounded": "{0}",  # an overflow gives infinity or NaN
         "microseconds": "CAST(epoch_us({0}) AS DOUBLE)",
         "finite": "CASE WHEN isfinite({0}) THEN {0} END",
-        # The choice is between texts, since a CASE copies lists slowly.
         "ascii_words_or": (
-            "list_filter(string_split(CASE WHEN strlen({1}) = length({1}) THEN regexp_replace("
-            r"{2}, '[^A-Za-z0-9 ]', CASE WHEN {3} THEN ' \0 ' ELSE ' ' END, 'g') "
-            "ELSE array_to_string({0}, ' ') END, ' '), lambda word: word <> '')"
+            "CASE WHEN strlen({1}) = length({1}) THEN string_split(regexp_replace({2}, "
+            r"'[^A-Za-z0-9 ]', CASE WHEN {3} THEN ' \0 ' ELSE ' ' END, 'g'), ' ') ELSE {0} END"
         ),
+        "without_blanks": "list_filter({0}, lambda word: word <> '')",
         # list_distinct builds a hash table for each list, which only a long one repays.
         "array_distinct": (
             "CASE WHEN len({0}) > 300 THEN list_distinct({0}) "

@@ -29,8 +29,8 @@ class Tokens:
     keep_case: bool = False
     stop_words: tuple[str, ...] = ()
 
-    def words(self, engine: Writer, text: Sql) -> Sql:
-        """The array of a text's words."""
+    def words(self, engine: Writer, text: Sql, or_blanks: bool = False) -> Sql:
+        """The array of a text's words. With `or_blanks`, which is faster, some may be ''."""
         blanks = engine.dialect.characters("Z", "Cc") + _INVISIBLE
         symbols = engine.dialect.characters("P", "S")
         pattern = f"[^{blanks}{symbols}{UNSPACED}]+|[{UNSPACED}{symbols * self.punctuation}]"
@@ -43,6 +43,7 @@ class Tokens:
             if self.punctuation:
                 plain = engine.macro("replace_all", plain, "[^ -~]", " ")
             words = engine.macro("ascii_words_or", words, text, plain, self.punctuation)
+            words = words if or_blanks else engine.macro("without_blanks", words)
         if self.stop_words:
             dropped = [self.folded(engine, word) for word in self.stop_words]
             words = engine.macro("array_without", words, dropped)

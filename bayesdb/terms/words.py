@@ -81,15 +81,21 @@ class WordTerm(KeyListTerm):
         return self.feature if self.sizes[0] == 1 else None
 
     def keys(self, writer: Writer, source: Source, carried: Mapping[str, Sql]) -> Sql:
-        words = self.tokens.words(writer, self.feature.read(writer, source))
+        or_blanks = self.sizes == (1,)  # they would count as neighbours
+        words = self.tokens.words(writer, self.feature.read(writer, source), or_blanks)
         runs = (self._runs(writer, Sql("words"), size) for size in self.sizes)
-        return writer.subquery(
+        keys = writer.subquery(
             "terms/words/keys",
             source=source,
             carried=list(carried.items()),
             words=writer.macro("array_between", words, START, END) if self.edges else words,
             keys=reduce(partial(writer.macro, "array_concat"), runs),
             once=self.once,
+        )
+        return (
+            writer.sql("(SELECT * FROM {} AS listed WHERE value <> '')", keys)
+            if or_blanks
+            else keys
         )
 
     def without_repeats(self) -> Self:
