@@ -16,18 +16,26 @@ from bayesdb.terms.base import Drift, Weights, by_kind
 
 _FEWEST_ROWS = 30  # in fewer, any mix of values can be chance
 _CUMULATIVE = ("count", "sum", "days_since_first", "least", "greatest")
+_MOST_VALUES = 20_000  # comparing the mix of more would slow a scoring run
 _NOTABLE = 0.1  # of the rows
 _NOTABLY_UNSEEN = 0.25  # of a text's words
 _STANDARD_ERRORS = 4  # by which a mean must move, so that a thousand columns raise no false alarm
 
 
-def find_drift(engine: Engine, plan: Plan, statistics: Sequence[ColumnStatistics]) -> list[Drift]:
+def find_drift(
+    engine: Engine,
+    plan: Plan,
+    statistics: Sequence[ColumnStatistics],
+    most_values: float = _MOST_VALUES,
+) -> list[Drift]:
     """The largest drift of each column that has one, largest first. It reads no row again."""
     if plan.planner.profile.rows < _FEWEST_ROWS:
         return []
     noise, moving = _noise(plan), _moving(plan.planner.model)
     steady = [column for column in statistics if column.feature.name not in moving]
-    return _largest([*_of_columns(steady, noise), *_of_categories(engine, plan, noise, moving)])
+    large = {f.name for f, values in plan.planner.profile.distinct.items() if values > most_values}
+    mixes = _of_categories(engine, plan, noise, moving | large)
+    return _largest([*_of_columns(steady, noise), *mixes])
 
 
 def drift_of_results(
@@ -47,7 +55,8 @@ def drift_of_results(
     if plan.planner.profile.rows < _FEWEST_ROWS:
         return None, f"Drift was not measured, since that takes {_FEWEST_ROWS} rows."
     engine.activity = "Comparing with the training rows"
-    found, moving = find_drift(engine, plan, column_statistics(engine, plan)), _moving(model)
+    found = find_drift(engine, plan, column_statistics(engine, plan), most_values=math.inf)
+    moving = _moving(model)
     for kind, terms in by_kind(dict(enumerate(model.terms))):
         shifts = kind.drift(terms, engine, weights.counts, plan.source, _noise(plan))
         found += [drift for drift in shifts if drift.column not in moving]
@@ -105,9 +114,9 @@ def _short(number: float) -> str:
     return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
-def _of_categories(engine: Engine, plan: Plan, noise: float, moving: set[str]) -> Iterator[Drift]:
+def _of_categories(engine: Engine, plan: Plan, noise: float, left_out: set[str]) -> Iterator[Drift]:
     planner, model = plan.planner, plan.planner.model
-    categories = {i: f for i, f in model.categories.items() if f.name not in moving}
+    categories = {i: f for i, f in model.categories.items() if f.name not in left_out}
     if not categories or not planner.matched:
         return
     query = engine.render(

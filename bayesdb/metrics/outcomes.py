@@ -108,10 +108,8 @@ def _key(engine: Engine, own: Column, other: Column) -> Sql:
     """A key in a form that the other table's can equal: 7 and "7", a day and its midnight."""
     if own.family.temporal or other.family.temporal:
         return read_column(engine, own, Kind.DATE)
-    if own.family == other.family == Family.INTEGER:
+    if own.family.numeric and other.family.numeric:  # as doubles, long decimals would merge
         return engine.sql("source.{}", own)
-    if own.family.numeric and other.family.numeric:
-        return read_column(engine, own, Kind.NUMBER)
     text = label_text(engine, own)
     if own.family == Family.FLOAT:
         return engine.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")

@@ -72,10 +72,11 @@ def _of_ranking(name: str, ranking: Ranking) -> list[str]:
     else:
         lead = "The model ranks the rows no better than chance"
     hits, rows = ranking.hits[TOP_SHARE], top_rows(TOP_SHARE, ranking.rows)
+    best = f", and the most possible is {rows:,}" if rows < members else ""
     return [
         f"{lead}: the {TOP_SHARE:.0%} likeliest to be {name} hold {percent(hits / members)} of "
-        f"all {name} rows ({hits:,.0f} of {members:,}, where chance gives "
-        f"{_about(rows * members / ranking.rows)}).",
+        f"all {name} rows ({hits:,.0f} of {members:,}; chance gives "
+        f"{_about(rows * members / ranking.rows)}{best}).",
         _outlook(share_interval(hits, members)),
     ]
 

@@ -240,3 +240,11 @@ def test_outcomes_give_the_columns_of_a_label_expression(db):
     put(db, "later", "id delay", [(1, 15), (2, 14), (3, 99)])
     db.classify("test", label="delay >= 15", ignore="id")
     assert db.evaluate(outcomes="later", on="id").confusion_matrix == [[1, 0], [1, 1]]
+
+
+def test_long_decimal_keys_stay_apart(db):
+    put(db, "train", "id x label", [(0, "p", "a"), (1, "q", "b")] * 3)
+    put(db, "test", "id x", [(10**18, "p"), (10**18 + 1, "q")])
+    db.classify("test", ignore="id")
+    later = "SELECT CAST(id AS DECIMAL(20, 0)) AS id, 'b' AS label FROM test WHERE x = 'q'"
+    assert db.evaluate(outcomes=later, on="id").confusion_matrix == [[0, 0], [0, 1]]
