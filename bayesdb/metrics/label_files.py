@@ -131,9 +131,9 @@ def _read(path: File, options: ReadOptions) -> _LabelFile:
     heading = [cell.lower() for cell in rows[place]]
     if len(heading) == 1:
         return _with_names(file, separator)
-    filled = [row + [""] * (len(heading) - len(row)) if row else [] for row in file.rows]
+    rows = [row + [""] * (len(heading) - len(row)) if row else [] for row in file.rows]
     is_label_first = heading[0] in LABEL_HEADINGS and heading[-1] not in LABEL_HEADINGS
-    return replace(file, rows=[row[::-1] for row in filled] if is_label_first else filled)
+    return replace(file, rows=[row[::-1] for row in rows] if is_label_first else rows)
 
 
 def _find_heading(rows: list[list[str]]) -> int | None:

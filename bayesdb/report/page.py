@@ -69,7 +69,8 @@ def write_report(
         engine.activity = "Drawing the report"
         layout = run.written.layout
         names = explanation.columns if explanation else layout.copied
-        others = (name for name in names if name not in (ROW, layout.actual))
+        left_out = {ROW, layout.actual, *(_keys(subject.model[0]) if subject.model else ())}
+        others = (name for name in names if name not in left_out)
         page |= _about_labels(engine, subject, result, asked, _columns(source, *others))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -115,6 +116,11 @@ def _about_labels(
         page |= about_probabilities(engine, comparison, confidence, result)
         page["mistakes"] = find_mistakes(engine, comparison, confidence, telling, trained, missed)
     return page
+
+
+def _keys(model: Model) -> list[str | None]:
+    """The columns that say who a row is about."""
+    return [model.training.group, *(key.ours for table in model.related for key in table.keys)]
 
 
 def _columns(source: Source, *names: str | None) -> list[Column]:

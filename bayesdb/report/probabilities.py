@@ -15,7 +15,7 @@ GAIN_SHARES = (0.01, 0.02, 0.05, TOP_SHARE, 0.2, 0.3, 0.5)
 
 _FEWEST_TAKEN = 10  # the hit rate of fewer rows is mostly luck
 _Z_OF_TEN = 2.81  # keeps ten intervals at 95% together (Bonferroni)
-_FAR_OFF = 0.1  # enough to change a decision
+_NEAR, _FAR_OFF = 0.02, 0.1  # too little to change most decisions, and enough to change many
 _CONFIDENCES = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
@@ -92,6 +92,9 @@ def _calibration_in_words(bins: plots.Steps) -> str:
     gap, stated, found = max(gaps)
     if gap <= 0:
         return "As far as these rows can tell, yes: they come true about as often as they say."
+    share = bins.hits.sum() / bins.rows.sum()
+    if gap < (near := min(_NEAR, share / 5)):  # two points are much to a very rare class
+        return f"Yes: nowhere are they clearly off by more than {100 * near:.2g} points."
     answer = "Mostly" if abs(stated - found) < _FAR_OFF else "Not everywhere"
     return (
         f"{answer}. The clearest gap: where they say {percent(stated)}, it came true in "
