@@ -74,7 +74,7 @@ def _moving(model: Model) -> set[str]:
         f.name
         for table in model.related
         for f in table.features
-        if f.aggregate == "recent_share" or (f.aggregate in _CUMULATIVE and not f.span)
+        if f.aggregate in _CUMULATIVE and not f.span
     }
     return {
         f.name

@@ -52,7 +52,9 @@ def test_json_has_the_promised_keys(loaded):
 
 
 def test_show_sql_prints_the_counting(loaded):
-    assert "GROUP BY GROUPING SETS" in cli("train", "--show-sql").stdout
+    statements = cli("train", "--show-sql").stdout.split(";\n")
+    parts = ('"credit_rating"', '"buys_computer"', "count(*)", "GROUP BY")
+    assert any(all(part in statement for part in parts) for statement in statements)
 
 
 def test_list_and_drop(loaded):
