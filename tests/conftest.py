@@ -37,6 +37,17 @@ ON_SPARK = (
     "test_each_fold_equals_a_model_trained_without_it[options0]",
     "test_each_period_equals_a_model_trained_on_its_past",
     "test_a_function_or_a_text_is_no_column",
+    # Related tables
+    "test_events_on_the_edges_of_spans",
+    "test_snapshots_by_the_hour",
+    "test_a_view_serves_as_a_table",
+    # Measuring
+    "test_each_segment_has_the_figures_of_its_rows[True]",
+    "test_outcomes_neither_repeat_nor_drop_rows",
+    # Versions
+    "test_the_tables_of_models_hold_only_live_versions",
+    "test_a_model_copied_from_duckdb_and_back_scores_the_same[auto]",
+    "test_the_comment_names_the_model_and_stays_a_comment",
     # Names and storage
     "test_odd_column_and_table_names[categorical]",
     "test_odd_labels_come_back_as_typed",

@@ -97,4 +97,4 @@ def recipe_of(engine: Engine, name: str, given: TrainingOptions) -> tuple[Model,
             "Give those in place of --model."
         )
     found = {"label": model.label.column, "time": training.time, "group": training.group}
-    return model, TrainingOptions(**{**found, **training.options})  # type: ignore[arg-type]
+    return model, TrainingOptions(**{**found, **training.options})

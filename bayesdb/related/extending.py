@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.errors import UsageError, quoted
+from bayesdb.features.members import names_members
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
 from bayesdb.model.result_columns import own_columns
@@ -83,7 +84,21 @@ class Links:
         used = {table.title: table for table in tables}
         notes = [_sentence(table, used.get(table.title)) for table, _ in self.opened]
         options = self._with_kinds([feature for table in tables for feature in table.features])
-        return Extended(attached.source, options, tables, self._left_out, [*notes, *self._notes])
+        keys = self._member_keys(tables, options)
+        left_out, notes = self._left_out | keys, [*notes, *self._notes]
+        return Extended(attached.source, options.ignoring(keys), tables, left_out, notes)
+
+    def _member_keys(
+        self, tables: Sequence[RelatedTable], options: TrainingOptions
+    ) -> dict[str, str]:
+        """The keys of customers and the like, whose events say more than their number can."""
+        asked = {name.casefold() for name in (*options.numeric, *options.categorical)}
+        return {
+            key.ours: f"the key of {table.title}"
+            for table in reversed(tables)
+            for key in table.keys
+            if table.time and names_members(key.ours) and key.ours.casefold() not in asked
+        }
 
     def _outcome_columns(self) -> list[Column]:
         """The label, and the columns that it is worked out from, which are among the ignored."""

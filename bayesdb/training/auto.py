@@ -131,5 +131,9 @@ def _choices(model: Model) -> str:
     unused = [name for name in columns if name not in used]
     if not unused:
         return ""
-    shown = ", ".join(unused) if len(unused) <= _MOST_NAMED else f"the other {len(unused):,}"
-    return f"It uses {len(used):,} of these {len(columns):,} columns; {shown} added nothing."
+    rest = (
+        f"Of no use: {', '.join(unused)}."
+        if len(unused) <= _MOST_NAMED
+        else "The others added nothing."
+    )
+    return f"It uses {len(used):,} of these {len(columns):,} columns. {rest}"
