@@ -12,7 +12,7 @@ from bayesdb.features.columns import NO_ANSWER, Kind, is_missing_marker, read_co
 from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import Spread
 from bayesdb.features.parsing import fits_both, fits_only_rival
-from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
+from bayesdb.features.values import listed_cells, listed_chunks, lists_columns
 from bayesdb.files.rules import ParseRule
 
 ROWS_TO_TELL = 100
@@ -63,9 +63,10 @@ def _figures(
 ) -> Iterator[tuple[Feature, Sequence[Any]]]:
     """Each feature's part of the row of sql/features/check_values.sql."""
     plain = [f for f, check in checks.items() if check.has_spread and not check.conditions]
-    if not (plain and lists_numbers(engine.dialect, engine.size_if_short(source), len(plain))):
+    rows = engine.size_if_short(source) if plain else 0
+    if not lists_columns(engine.dialect, rows, len(plain)):
         plain = []
-    for chunk in chunks(plain, LISTED_AT_ONCE):
+    for chunk in listed_chunks(plain, rows):
         cells = listed_cells(engine, {j: checks[f].value for j, f in enumerate(chunk)}, source, {})
         query = engine.render("features/check_listed", cells=cells, largest=LARGEST_NUMBER)
         found = {j: figures for j, *figures in engine.rows(query)}

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import groupby
 from math import ceil
 
-from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.base import Engine, T, chunks
 from bayesdb.engines.dialect import Dialect
 from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.engines.writer import Writer
@@ -18,8 +18,9 @@ from bayesdb.errors import quoted
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.features.parsing import SPACES
 
-LISTED_AT_ONCE = 400  # columns in a list of cells; a longer one leaves the cache
-_FEW_NUMBERS = 8  # their sums are planned as soon as the rows are counted
+_LISTED_CELLS = 64_000  # of the rows that DuckDB handles at once; more would leave the cache
+_VECTOR_ROWS = 2048
+_FEW_COLUMNS = 8  # more take longer to plan one by one than their list takes to run
 _COLUMNS_AT_ONCE = 30  # PostgreSQL tells at most 31 apart in GROUPING SETS
 _ODD = "[^ -~]|[.:]|^[ 0]|^-0| $|^([Tt][Rr][Uu]|[Ff][Aa][Ll][Ss])[Ee]$"
 """A value that may need tidying. Most do not, and seeing so is quicker than tidying."""
@@ -36,6 +37,11 @@ _NARROW = "".join(map(chr, range(0x21, 0x7F))) + "    "
 _FLAGS = [field.name for field in fields(Matching)]
 
 
+def listed_chunks(columns: Sequence[T], rows: int) -> list[Sequence[T]]:
+    """The columns of a short table, in the groups that are best listed at once."""
+    return chunks(columns, _LISTED_CELLS // min(max(rows, 160), _VECTOR_ROWS))
+
+
 def listed_cells(
     writer: Writer, cells: Mapping[int, Sql], source: Source, carried: Mapping[str, Sql]
 ) -> Sql:
@@ -43,9 +49,9 @@ def listed_cells(
     return writer.subquery("features/listed_cells", source=source, cells=cells, carried=carried)
 
 
-def lists_numbers(dialect: Dialect, rows: int, columns: int) -> bool:
-    """Whether to read columns of numbers as one list. They plan faster than categories do."""
-    return columns > _FEW_NUMBERS and 0 < rows <= dialect.capabilities.short_rows / 4
+def lists_columns(dialect: Dialect, rows: int, columns: int) -> bool:
+    """Whether to sum or look up columns as one list. Only counting them repays it in more rows."""
+    return columns > _FEW_COLUMNS and 0 < rows <= dialect.capabilities.short_rows / 4
 
 
 def count_values(
@@ -56,13 +62,11 @@ def count_values(
     weight: Sql | None = None,
 ) -> Name:
     """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
-    if values and isinstance(engine, Engine) and engine.size_if_short(source):
+    if values and isinstance(engine, Engine) and (rows := engine.size_if_short(source)):
         carried = {**(by or {}), **({"weight": weight} if weight else {})}
         texts = [(i, engine.macro("as_text", value)) for i, value in values.items()]
         count = partial(engine.render, "features/count_listed", by=by or {}, weighted=weight)
-        lists = (
-            listed_cells(engine, dict(t), source, carried) for t in chunks(texts, LISTED_AT_ONCE)
-        )
+        lists = (listed_cells(engine, dict(t), source, carried) for t in listed_chunks(texts, rows))
         return engine.summary("values", *(count(cells=cells) for cells in lists))
     spelling, groups = engine.dialect, [(Name(name), value) for name, value in (by or {}).items()]
 

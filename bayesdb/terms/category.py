@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from bayesdb.engines.base import Engine, chunks
+from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.features.values import (
-    LISTED_AT_ONCE,
     count_values,
     listed_cells,
+    listed_chunks,
+    lists_columns,
     matching_rows,
     merge_notes,
     merge_spellings,
@@ -30,7 +31,6 @@ from bayesdb.terms.tally import CLASS, Tally
 if TYPE_CHECKING:
     from bayesdb.terms.sample import Array, Sample
 
-_FEW_JOINS = 8  # more take longer to plan than a list of all cells takes to add up
 _UNUSED = (Estimate(Form.LOG_RATIO, 1.0, weight=0.0),)
 
 
@@ -113,9 +113,8 @@ class CategoryTerm(KeyedTerm):
     ) -> Iterator[ScoreExpression | KeySum]:
         """A look-up among the matched values. Small categories share one of all combinations."""
         writer, columns = rows.writer, rows.weights.columns
-        is_short = 0 < rows.size <= writer.dialect.capabilities.short_rows
-        if is_short and len(terms) > _FEW_JOINS and rows.matched and not rows.apart:
-            for chunk in chunks(list(terms), LISTED_AT_ONCE):
+        if lists_columns(writer.dialect, rows.size, len(terms)) and rows.matched and not rows.apart:
+            for chunk in listed_chunks(list(terms), rows.size):
                 cells = {i: _text_key(terms[i].feature, rows) for i in chunk}
                 yield KeySum(partial(listed_cells, writer, cells), rows.matched, by_term=True)
             return

@@ -15,7 +15,7 @@ from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Name, Row, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.feature import Feature
-from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
+from bayesdb.features.values import listed_cells, listed_chunks, lists_columns
 from bayesdb.terms.axes import AxesTerm, Axis, AxisCodes
 from bayesdb.terms.base import (
     Drift,
@@ -38,7 +38,6 @@ from bayesdb.terms.log_ratios import CellCounts, Smoothing
 from bayesdb.terms.sample import Array, Sample, count_arrays, mean_deviation
 from bayesdb.terms.tally import Tally
 
-_FEW_BINNED = 10  # numbers; the cuts of more plan faster as a table than as expressions
 _AT_ONCE = 120  # terms in one statement; a wider one plans slowly
 
 
@@ -54,8 +53,7 @@ class CellTerm(AxesTerm):
     @classmethod
     def count(cls, terms: Mapping[int, Self], tally: Tally) -> None:
         rows, engine = tally.rows, tally.rows.engine
-        is_short = lists_numbers(engine.dialect, rows.size, len(terms))
-        lists = _key_lists(engine, rows.source, terms, tally.categories, tally.spellings, is_short)
+        lists = _key_lists(engine, rows.source, terms, tally.categories, tally.spellings, rows.size)
         count = partial(engine.render, "terms/cells/count", weighted=rows.weight, most=MOST_KEYS)
         tally.put(*(count(keys=keys(rows.source, rows.carried)) for keys in lists))
 
@@ -108,8 +106,7 @@ class CellTerm(AxesTerm):
         writer, table = rows.writer, rows.weights.terms[min(terms)].table
         assert table
         if rows.apart or not rows.joins_each:
-            is_short = lists_numbers(writer.dialect, rows.size, len(terms))
-            lists = _key_lists(writer, rows.source, terms, rows.categories, rows.matched, is_short)
+            lists = _key_lists(writer, rows.source, terms, rows.categories, rows.matched, rows.size)
             yield from (KeySum(keys, table) for keys in lists)
             return
         axes = [axis for term in terms.values() for axis in term.axes]
@@ -207,12 +204,12 @@ def _key_lists(
     terms: Mapping[int, CellTerm],
     categories: Mapping[Feature, int],
     spellings: Name | None,
-    is_short: bool = False,
+    rows: int = 0,
 ) -> Iterator[Callable[[Source, Mapping[str, Sql]], Sql]]:
     """For each chunk of terms, what lists a row's keys in them, as a `KeySum` wants it."""
     singles = {i: t.axes[0] for i, t in terms.items() if not t.axes[1:] and t.axes[0].is_ordered}
-    singles = singles if is_short and len(singles) > _FEW_BINNED else {}
-    for chunk in chunks(list(singles), LISTED_AT_ONCE):
+    singles = singles if lists_columns(writer.dialect, rows, len(singles)) else {}
+    for chunk in listed_chunks(list(singles), rows):
         yield partial(_listed_bins, writer, {i: singles[i] for i in chunk}, source)
     for chunk in chunks([i for i in terms if i not in singles], _AT_ONCE):
         axes = [axis for i in chunk for axis in terms[i].axes]

@@ -12,7 +12,7 @@ from bayesdb.engines.sql import Name, Row, Source, Sql
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import VARIANCE_FLOOR, Moments
-from bayesdb.features.values import LISTED_AT_ONCE, listed_cells, lists_numbers
+from bayesdb.features.values import listed_cells, listed_chunks, lists_columns
 from bayesdb.terms.base import (
     Drift,
     Estimate,
@@ -141,8 +141,8 @@ class GaussianTerm(Term):
 def _moments(rows: CountedRows, values: Sequence[tuple[int, Sql]]) -> Iterator[Row]:
     """The rows of sql/terms/gaussian/count_listed.sql, for the values of some terms."""
     engine = rows.engine
-    if not rows.weight and lists_numbers(engine.dialect, rows.size, len(values)):
-        for chunk in chunks(values, LISTED_AT_ONCE):
+    if not rows.weight and lists_columns(engine.dialect, rows.size, len(values)):
+        for chunk in listed_chunks(values, rows.size):
             cells = listed_cells(engine, dict(chunk), rows.source, rows.carried)
             yield from engine.rows(engine.render("terms/gaussian/count_listed", cells=cells))
         return
