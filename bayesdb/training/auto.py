@@ -8,6 +8,7 @@ import numpy as np
 
 from bayesdb import constants
 from bayesdb.engines.sql import Row, Source
+from bayesdb.features.columns import Kind
 from bayesdb.model.definition import Model
 from bayesdb.terms.base import Term, by_kind
 from bayesdb.terms.category import CategoryTerm
@@ -82,7 +83,9 @@ def tuned(
     tally.rows.engine.activity = "Drawing a sample"
     drawn, sample = draw_sample(tally, model.features, given)
     tally.add(list(worth_counting(tally, drawn, sample)))
-    if exact := list(telling_values(sample, numeric)):
+    # Days do not come again. A date that seems to, such as one of birth, only names a customer.
+    days = [f.column for f in sample.numbers if given.time and f.kind == Kind.DATE]
+    if exact := list(telling_values(sample, {*numeric, *days})):
         places = tally.add([CategoryTerm.tuned(feature) for feature in exact])
         categories = {**sample.categories, **fetch_categories(tally, places, drawn, sample.whole)}
         sample = replace(sample, categories=categories)
