@@ -29,9 +29,9 @@ def checkout(folder):
     shutil.copytree(DATA, folder / "data")
 
 
-def run_page(page):
+def run_page(page, count=None):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = ["bash", "-ec", "".join(blocks(page, "sh"))]
+    script = ["bash", "-ec", "".join(blocks(page, "sh")[:count])]
     run = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     return run.stdout
@@ -42,6 +42,11 @@ def test_the_tutorial_runs(checkout, folder):
     assert all(
         (folder / name).stat().st_size for name in ("likely.xlsx", "report.html", "scores.sql")
     )
+
+
+def test_the_first_commands_of_the_readme_run(checkout, folder):
+    assert "among the 40 chosen rows" in run_page("README.md", 1)
+    assert (folder / "call.xlsx").stat().st_size
 
 
 def test_the_page_on_validation_runs(checkout):
