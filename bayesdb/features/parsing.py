@@ -45,7 +45,7 @@ def note_rule(source: Source, column: Column, rule: ParseRule) -> None:
 
 def find_rule(values: Iterable[str], known: ParseRule) -> ParseRule | None:
     """The rule by which `load` would take these texts for numbers or dates, if a cast would not."""
-    texts = {text for text in values if text.strip().lower() not in MISSING_MARKERS}
+    texts = {text for text in set(values) if text.strip().lower() not in MISSING_MARKERS}
     found = notations.fitting_notations(texts, known.decimal, known.date_order) if texts else []
     if not found or found[0].is_plain:
         return None
