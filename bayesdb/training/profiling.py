@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bayesdb.engines.base import chunks
+from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Column, Family, Sql
-from bayesdb.features.columns import WORD, Kind, is_missing_marker, read_column, says
+from bayesdb.features.columns import WORD, Kind, is_missing_marker, keeps_type, read_column, says
 from bayesdb.features.parsing import find_rule, parse_date, parse_number, rule_of
 from bayesdb.features.values import count_values
 from bayesdb.files.categories import is_enum
@@ -59,13 +59,21 @@ def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[
     engine, found = rows.engine, {}
     needed = [rows.source.find(rows.found.label.column), rows.weight_column, rows.source.line]
     for chunk in chunks(columns, _SAMPLED_AT_ONCE):
-        texts = (engine.macro("as_text", read_column(engine, c, Kind.CATEGORY)) for c in chunk)
-        starts = [engine.sql("substr({}, 1, {})", text, _LONGEST_SAMPLED) for text in texts]
+        starts = [_start(engine, column) for column in chunk]
         narrow = replace(rows.source, columns=[*dict.fromkeys(filter(None, [*chunk, *needed]))])
         drawn = replace(rows, source=narrow).sample(starts, _SAMPLE_ROWS)
         for column, *cells in zip(chunk, *drawn, strict=True):
             found[column] = [cell for cell in cells if cell and not cell.isspace()]
     return found
+
+
+def _start(engine: Engine, column: Column) -> Sql:
+    """The start of a cell's text. In a wide table, planning each needless call shows."""
+    text = read_column(engine, column, Kind.CATEGORY)
+    text = engine.macro("as_text", text) if keeps_type(engine, column) else text
+    return (
+        text if column.family.numeric else engine.sql("substr({}, 1, {})", text, _LONGEST_SAMPLED)
+    )
 
 
 def profiles(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, Profile]:
