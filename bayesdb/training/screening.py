@@ -14,7 +14,8 @@ from bayesdb.terms.tally import Tally
 from bayesdb.tuning.fitting import WeightFitter
 
 _LARGE_TABLE = 2  # times the sample; in a smaller one, counting a term is cheaper than judging it
-_LEAST_GAIN = 0.003  # of the loss. Where words are independent, a further reading gains far less
+# Of the loss, or of what the words explain if that is less. Redundant readings gain under a fifth.
+_LEAST_GAIN = 0.003
 
 
 def worth_counting(tally: Tally, drawn: Source, sample: Sample) -> Iterator[Term]:
@@ -35,7 +36,9 @@ def worth_counting(tally: Tally, drawn: Source, sample: Sample) -> Iterator[Term
             continue
         if is_large:
             given = evidence(words)
-            enough = (1 - _LEAST_GAIN) * _loss(alone, given)
+            loss = _loss(alone, given)
+            explained = _loss(alone, []) - loss
+            enough = loss - max(_LEAST_GAIN * min(loss, explained), constants.CLEAR_GAIN)
             further = [t for t in further if _loss(alone, [*given, *evidence(t)]) <= enough]
         yield from further
 
