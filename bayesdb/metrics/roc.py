@@ -12,6 +12,7 @@ from bayesdb.engines.sql import Source, Sql
 from bayesdb.metrics.ranking import Ranking, top_rows
 
 _MOST_SORTED_ROWS = 100_000
+_MOST_SORTED_CHANCES = 500_000  # rows times classes
 _TOLERANCE = 1e-4  # under the last digit that is shown
 _SEGMENT_SLACK = 10  # times that for a segment, whose fewer rows leave a wider interval anyway
 _COARSEST, _FINEST = 512, 32_768  # steps in a unit of log odds
@@ -56,7 +57,8 @@ class Ranker:
         """
         tolerance = _TOLERANCE * (_SEGMENT_SLACK if by else 1)
         coarsest = _COARSEST / 4 if by else _COARSEST
-        fineness = math.inf if exact or self.rows <= _MOST_SORTED_ROWS else coarsest
+        most = min(_MOST_SORTED_ROWS, _MOST_SORTED_CHANCES / len(self.targets))
+        fineness = math.inf if exact or self.rows <= most else coarsest
         while fineness <= _FINEST:
             found, doubt = self._rank(int(fineness), shares, by)
             if doubt <= tolerance:
