@@ -24,6 +24,7 @@ NEARLY_ALL = 0.9  # of the rows to score: if so many are later or of new groups,
 SOME_NEW = 0.2  # a smaller share of new groups hardly moves a weight
 FEWEST_GROUPS = 10  # fewer values are a fixed list, not a stream of customers
 MOST_SINGLE = 0.5  # where more rows are alone in their group, leaving one out is right already
+LATE_PERIODS = 0.7  # with groups too, rules are judged from there on; later would leave few rows
 LEVEL_DAMPING = 4  # as if a period's level were known to within about 1
 LEVEL_STEPS = 6  # levels have settled by then
 MEMORIES = (1.0, 0.7, 0.4, 0.1)  # a period's weight in a forecast, beside that of the next one

@@ -52,7 +52,12 @@ def find_corrections(
     folds = deal(sample, constants.CORRECTION_FOLDS)
     is_small = len(sample) * len(booster.classes) <= constants.MOST_REFITTED_SCORES
     folds = folds if is_small else folds[:1]
-    runs = [booster.rounds(held_out) for held_out in folds]
+    unseen = folds
+    if sample.blocks and sample.blocks.fold.any() and sample.periods is not None:
+        # Rules are judged on other groups in later periods, so they must see neither.
+        is_late = sample.periods > constants.LATE_PERIODS * sample.periods.max()
+        folds, unseen = folds * is_late, np.maximum(folds, is_late)
+    runs = [booster.rounds(held_out) for held_out in unseen]
     judged, by_row = sample.rows.emphasis * folds.sum(axis=0), booster.first_falls.copy()
     trees, gains, luck = list[list[_Tree]](), [float(judged @ by_row)], 0.0
     scores = booster.scores

@@ -73,10 +73,10 @@ def deal(sample: Sample, count: int) -> Array:
     """By fold and group of equal rows, the share of the group that the fold holds out.
 
     Independent rows are dealt out in turn, class by class. The only row of a class is in no fold,
-    since the others could not learn it. Blocks stay whole, and the first fold has the latest.
+    since the others could not learn it. Groups stay whole, or else periods, the latest first.
     """
     if blocks := sample.blocks:
-        is_timed = blocks.period.any()
+        is_timed = not blocks.fold.any()
         places = blocks.period.max() - blocks.period if is_timed else blocks.fold
         count = min(count, places.max() + 1)
         of_block = places * count // (places.max() + 1) if is_timed else places % count

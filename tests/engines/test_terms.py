@@ -15,6 +15,7 @@ from bayesdb.scoring.runner import prepare
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.models import ModelStore
 from bayesdb.terms.base import KINDS, Form, kind_of
+from bayesdb.training.holding_out import HoldOut
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.sampling import draw_sample
 from bayesdb.training.trainer import count_terms, set_up
@@ -132,7 +133,7 @@ def test_held_out_evidence_equals_retraining_without_the_row(db, tag):
         model = replace(model, terms=tuple(terms))
         source = open_source(engine, "train", ReadOptions())
         tally = count_terms(set_up(engine, source, TrainingOptions(text="note")))
-        drawn, sample = draw_sample(tally, model.features)
+        drawn, sample = draw_sample(tally, model.features, HoldOut())
         term = model.terms[i]
         [place] = tally.add([term]) if not term.category else [i]
         [fetched] = type(term).fetch({place: term}, tally, drawn)

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from bayesdb import constants
-from bayesdb.tuning.key_corrections import _solve
+from bayesdb.tuning.key_corrections import _Kernel, _solve
 from bayesdb.tuning.trees import Errors, Grower
 
 
@@ -23,7 +23,16 @@ def test_each_split_is_the_best_of_all_cuts(seed):
             gradient[s].sum() ** 2 / (hessian[s].sum() + 2) for s in (rows[right], rows[~right])
         )
 
-    splits = [(node, rows) for node, rows in forest.walk(0, codes) if forest.input[node] >= 0]
+    def splits_from(node, rows):
+        if forest.input[node] < 0:
+            return []
+        right, left = forest.goes_right[node][codes[forest.input[node], rows]], forest.left[node]
+        return [(node, rows), *splits_from(left, rows[~right]), *splits_from(left + 1, rows[right])]
+
+    splits = splits_from(0, np.arange(3000))
+    nodes, leaves, of_row = forest.leaves(0, codes)
+    assert [node for node in nodes if forest.input[node] >= 0] == [node for node, _ in splits]
+    assert leaves == len(set(of_row)) == len(splits) + 1
     assert 10 < len(splits) <= constants.SPLITS
     for node, rows in splits:
         best = max(gain(rows, own[rows] > cut) for own in codes for cut in range(19))
@@ -36,7 +45,8 @@ def test_conjugate_gradients_solve_the_ridge_regression():
     keys = (rng.random((200, 500)) < 0.02).astype(np.float32) / 3
     factors, errors = rng.uniform(0.5, 1.5, (500, 1)), rng.normal(size=(200, 3)).astype(np.float32)
     emphasis = rng.integers(3, size=200).astype(float)
-    duals = _solve(sparse.csr_array(keys), factors, errors, emphasis, 0 * errors)
+    kernel = _Kernel.of([sparse.csr_array(keys)], [factors])
+    duals = _solve(kernel, errors, emphasis, 0 * errors)
     weighed = keys.T * emphasis
     exact = np.linalg.solve(
         weighed @ keys + np.diag(constants.RIDGE / factors[:, 0]), weighed @ errors
