@@ -187,8 +187,10 @@ def count_arrays(
     *places, amounts = engine.arrays(query, 4)
     owners, keys, labels = (column.astype(np.intp) for column in places)
     arrays, classes = {}, len(counts.classes)
-    for i, shape in shapes.items():
-        own, size = owners == i, math.prod(shape)
+    order = np.argsort(owners, kind="stable")
+    starts, ends = np.searchsorted(owners[order], [list(shapes), [i + 1 for i in shapes]])
+    for (i, shape), start, end in zip(shapes.items(), starts, ends, strict=True):
+        own, size = order[start:end], math.prod(shape)
         flat = np.bincount(labels[own] * size + keys[own], amounts[own], classes * size)
         arrays[i] = flat.reshape(classes, size).astype(np.float64)
     return arrays

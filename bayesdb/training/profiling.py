@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Column, Family, Sql
@@ -45,6 +46,7 @@ def without_words(values: Sequence[str]) -> list[str]:
     return list(filter(set(filter(_is_measured, set(values))).__contains__, values))
 
 
+@lru_cache(maxsize=10_000)  # the columns of a wide table share their values
 def _is_measured(value: str) -> bool:
     return not _WORD.search(text := value.lower()) and text.strip() not in MISSING_MARKERS
 
