@@ -219,7 +219,9 @@ def folds(bench: Comparisons) -> None:
 def _given(pattern: str, are_texts: bool) -> Iterator[tuple[Path, Path]]:
     """The train and test files under $DATA."""
     for train in sorted(Path(os.environ["DATA"]).glob(pattern) if os.getenv("DATA") else ()):
-        if (pl.read_csv(train, n_rows=1).columns == ["text", "label"]) == are_texts:
+        if (
+            pl.read_csv(train, n_rows=1, infer_schema=False).columns == ["text", "label"]
+        ) == are_texts:
             yield train, next(train.parent.glob("test.*"))
 
 
