@@ -162,6 +162,8 @@ def _input_kinds(model: Model) -> dict[str, Kind]:
 
 def _as_text(value: object, rule: ParseRule) -> str:
     """A value as training's file would have it, and empty if it is missing."""
+    if type(value) is str and not (rule.missing or "?" in value):  # as nearly every piped cell is
+        return value
     text = "" if value is None or value != value else str(value)
     if isinstance(value, Number) and rule.type == Kind.NUMBER:
         text = text.replace(".", rule.decimal or ".")
