@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -129,9 +130,21 @@ def _open_table(engine: Engine, name: str) -> Source:
 
 
 def _open_file(engine: Engine, path: str, rules: Mapping[str, ParseRule]) -> Source:
+    """Reading may take several tries, and a failed one would end the caller's transaction.
+
+    So a database of its own reads the file, and hands the rows over as Parquet.
+    """
+    from tempfile import TemporaryDirectory
+
+    from bayesdb.engines.duck import DuckEngine
     from bayesdb.files.loading import stage_by_rules
     from bayesdb.files.sources import stem
 
-    staged, _ = stage_by_rules(engine.local, path, ReadOptions(), list(rules), rules)
-    relation = engine.receive(staged)
+    local = engine.local
+    with TemporaryDirectory() as folder, closing(DuckEngine()) as reader:
+        staged, _ = stage_by_rules(reader, path, ReadOptions(), list(rules), rules)
+        copy = str(Path(folder) / "related.parquet")
+        reader.run(reader.sql("COPY {} TO {} (FORMAT parquet)", staged, copy))
+        rows = local.scratch("related", local.sql("SELECT * FROM read_parquet({})", copy))
+    relation = engine.receive(rows)
     return Source(relation, engine.columns(relation), stem(path))

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from support import DATA, ROOT, cli, cli_json
 
+import bayesdb
+
 SNAPSHOTS = ("snapshots", "--key", "customer_id", "--ahead", "90d", "--into", "churn")
 
 
@@ -95,3 +97,16 @@ def test_snapshots_take_spellings_of_a_key_as_one(folder):
         "query", "SELECT customer_id, label FROM churn_train WHERE as_of = '2024-03-31'"
     )
     assert found == [{"customer_id": "Ann", "label": "yes"}]
+
+
+def test_a_related_file_that_takes_several_tries_to_read(folder):
+    lines = [f"{i},{'north' if i % 2 else 'south'}" for i in range(20)]
+    (folder / "clean.csv").write_text("\n".join(["customer_id,region", *lines]))
+    messy = "customer_id,region\r\n" + "\n".join(lines[:9]) + "\r\n   \n" + "\n".join(lines[9:])
+    (folder / "messy.csv").write_bytes(messy.encode())
+    rows = "".join(f"{i},{i % 2}\n" for i in range(20))
+    (folder / "rows.csv").write_text(f"customer_id,label\n{rows}")
+    with bayesdb.connect(":memory:") as db:
+        for name in ("clean.csv", "messy.csv"):
+            assert db.classify("rows.csv", train="rows.csv", with_=name).accuracy == 1
+            assert db.classify("rows.csv", model="latest").accuracy == 1
