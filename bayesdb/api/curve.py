@@ -8,12 +8,11 @@ from bayesdb.engines.sql import Name, Source
 from bayesdb.metrics.comparison import Comparison
 from bayesdb.metrics.predictions import Predictions
 from bayesdb.model.definition import Model
-from bayesdb.model.held_out import HeldOut
+from bayesdb.model.held_out import CURVE_STEPS, HeldOut
 from bayesdb.training.folds import FoldOptions
 from bayesdb.training.options import TrainingOptions
 
 _FOLDS = 10  # their models have most of the rows, so they are about as sure as the last
-_STEPS = 200  # a cut between two steps then moves under 0.5% of the rows
 
 
 def with_curve(engine: Engine, model: Model, source: Source, options: TrainingOptions) -> Model:
@@ -28,7 +27,7 @@ def with_curve(engine: Engine, model: Model, source: Source, options: TrainingOp
         "scoring/confidence_curve",
         judged=comparison.judged(),
         confidence=Name(folds.layout.confidence),
-        steps=_STEPS,
+        steps=CURVE_STEPS,
     )
     found = comparison.measure(exact=False)
     held_out = HeldOut(

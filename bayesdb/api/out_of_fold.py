@@ -12,7 +12,7 @@ from bayesdb.scoring.layout import Layout, make_layout
 from bayesdb.scoring.numbering import numbered
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.ranking import with_ranks
-from bayesdb.scoring.rule import Rule, make_rule
+from bayesdb.scoring.rule import make_rule
 from bayesdb.scoring.runner import prepare, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.counts import Counts
@@ -39,8 +39,6 @@ class OutOfFold:
     periods: Sequence[Period]
     model: Model
     """What every fold's model has in common. It has no terms."""
-    rule: Rule
-    """That of the last fold."""
 
 
 def out_of_fold(
@@ -76,7 +74,7 @@ def out_of_fold(
     training = replace(setup.model.training, suspects=model.training.suspects)
     common = replace(setup.model, training=training)
     rows = Source(pooled, engine.columns(pooled), source.title)
-    return OutOfFold(rows, layout, fold_name, folds.periods, common, rule)
+    return OutOfFold(rows, layout, fold_name, folds.periods, common)
 
 
 _Setups = Iterator[tuple[Setup, Sequence[Split]]]
@@ -95,9 +93,9 @@ def _with_related(
     engine: Engine, source: Source, options: TrainingOptions, folding: FoldOptions
 ) -> tuple[Folds, _Setups]:
     """Features are chosen by the classes of rows that are not tested."""
-    from bayesdb.related.extending import link_tables
+    from bayesdb.related.extending import Links
 
-    links = link_tables(engine, source, options)
+    links = Links(engine, source, options)
     rows, hold_out = labelled_rows(engine, source, links.options)
     folds = deal(rows, (), hold_out, folding)
     is_once = folds.periods or all(table.is_look_up for table, _ in links.opened)

@@ -3,6 +3,8 @@
 import shlex
 from dataclasses import dataclass
 
+CURVE_STEPS = 200  # a cut between two steps then moves under 0.5% of the rows
+
 
 @dataclass(frozen=True)
 class HeldOut:

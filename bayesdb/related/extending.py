@@ -169,10 +169,6 @@ class Links:
         return replace(options, with_=(), numeric=numeric, categorical=categorical)
 
 
-def link_tables(engine: Engine, source: Source, options: TrainingOptions) -> Links:
-    return Links(engine, source, options)
-
-
 def _titled(tables: Sequence[RelatedTable]) -> Iterator[RelatedTable]:
     """A table that is given twice, as airports is for both ends of a flight, names its keys."""
     sizes, seen = Counter(table.title.casefold() for table in tables), set[str]()

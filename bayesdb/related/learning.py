@@ -13,8 +13,8 @@ def train(
 ) -> tuple[Model, Counts]:
     if isinstance(options.with_, list | tuple) and not options.with_:
         return trainer.train(engine, source, options, scored)
-    from bayesdb.related.extending import link_tables
+    from bayesdb.related.extending import Links
 
-    extended = link_tables(engine, source, options).extend(source)
+    extended = Links(engine, source, options).extend(source)
     model, counts = trainer.train(engine, extended.source, extended.options, scored)
     return extended.remembered_by(model), counts

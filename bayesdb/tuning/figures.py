@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from bayesdb.model.held_out import HeldOut
+from bayesdb.model.held_out import CURVE_STEPS, HeldOut
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.tuning.fitting import softmax_loss
-
-_CURVE_STEPS = 200  # a cut between two steps then moves under 0.5% of the rows
 
 
 def held_out_figures(sample: Sample, scores: Array, emphasis: Array) -> HeldOut:
@@ -17,7 +15,7 @@ def held_out_figures(sample: Sample, scores: Array, emphasis: Array) -> HeldOut:
     is_right = probabilities.argmax(axis=0) == classes
     doubts, places = np.unique(-probabilities.max(axis=0), return_inverse=True)
     shares, right = (np.bincount(places, w).cumsum() for w in (weights, weights * is_right))
-    ends = np.searchsorted(shares, np.arange(1, _CURVE_STEPS + 1) / _CURVE_STEPS - 1e-9)
+    ends = np.searchsorted(shares, np.arange(1, CURVE_STEPS + 1) / CURVE_STEPS - 1e-9)
     curve = np.array([-doubts, shares, right / shares]).T[np.unique(ends)]
     return HeldOut(
         round(float(emphasis.sum())),
