@@ -26,6 +26,9 @@ MEMORY = ":memory:"
 STRING_VIEWS = {"produce_arrow_string_view": "true", "arrow_output_version": "1.4"}
 """The layout of text that DuckDB and Polars both use themselves."""
 
+# A thread takes a row group at a time, so the usual 122,880 rows keep most tables to one core.
+# Groups of half this size would slow long tables by a twentieth.
+_ROW_GROUP_SIZE = 16_384
 _DISABLED_OPTIMIZERS = (
     "partial_aggregate_pushdown",  # it would add up each row by itself before a join to its fold
     "common_subexpressions",  # it takes longer to search a model's rules than they take to run
@@ -92,6 +95,8 @@ class DuckEngine(Engine):
             # Without the prefix, DuckDB opens a CSV file as a database whose writes are lost.
             target = f"duckdb:{self._file.path}" if self._file else MEMORY
             self.driver = duckdb.connect(target, read_only and path != MEMORY, config)
+            if not (self._file and (read_only or self._file.is_held)):
+                _use_small_row_groups(self.driver, target)
             self.driver.execute(
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
                 "SET progress_bar_time = 0; SET TimeZone = 'UTC'"
@@ -281,6 +286,17 @@ class DuckEngine(Engine):
                 raise
             self.driver.interrupt()  # its worker threads are still at it
             raise KeyboardInterrupt from None
+
+
+def _use_small_row_groups(driver: duckdb.DuckDBPyConnection, target: str) -> None:
+    """Opens the database again, since only ATTACH takes their size."""
+    [(name,)] = driver.execute("SELECT current_database()").fetchall()
+    again = DuckEngine.dialect.format(
+        "ATTACH ':memory:' AS {0}; USE {0}; DETACH {1};"
+        "ATTACH {2} AS {1} (ROW_GROUP_SIZE {3}); USE {1}; DETACH {0}",
+        *(Name(f"{PREFIX}{name}"), Name(name), target, _ROW_GROUP_SIZE),
+    )
+    driver.execute(again.text)
 
 
 @contextmanager
