@@ -1,7 +1,7 @@
 """A feature as a small code: a number's bin, or the place of a category's value."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -18,6 +18,7 @@ from bayesdb.terms.expressions import Join, Stage, merged
 from bayesdb.terms.sample import Array, Sample, count_arrays
 
 _NO_CODE = -1
+_MOST_COMPARISONS = 200_000  # that are made at once; more would leave the cache
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,9 @@ class Axis:
         if (codes := sample.codes.get(self)) is not None:
             return codes
         if self.is_ordered:
-            numbers = sample.numbers[self.feature]
-            bins = np.searchsorted(self.cuts, numbers, "right")
-            codes = np.where(np.isnan(numbers), self.proper_size, bins)
+            codes = bins_of(sample.numbers[self.feature], self.cuts, self.proper_size).astype(
+                np.intp
+            )
         else:
             category = sample.categories[self.feature]
             places = {value: code for code, value in enumerate(self.values)}
@@ -79,8 +80,18 @@ class Axis:
         return f"{name} {f'{low} or {more}' if low else f'{under} {high}' if high else 'is given'}"
 
 
+def bins_of(numbers: Array, cuts: Sequence[float], missing: int) -> Array:
+    """How many of under 256 cuts each number reaches. A binary search would take longer."""
+    bins = np.isnan(numbers) * np.uint8(missing)
+    if len(cuts) * len(numbers) <= _MOST_COMPARISONS:
+        return bins + (numbers >= np.array(cuts)[:, None]).sum(axis=0, dtype=np.uint8)
+    for cut in cuts:
+        bins += (numbers >= cut).view(np.uint8)
+    return bins
+
+
 def are_whole(numbers: Array) -> bool:
-    return not np.nansum(numbers % 1)
+    return not (np.floor(numbers) < numbers).any()
 
 
 def _whole_range(start: float | None, end: float | None) -> str:

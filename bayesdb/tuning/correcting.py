@@ -60,7 +60,7 @@ def find_corrections(
     runs = [booster.rounds(held_out) for held_out in unseen]
     judged, by_row = sample.rows.emphasis * folds.sum(axis=0), booster.first_falls.copy()
     trees, gains, luck = list[list[_Tree]](), [float(judged @ by_row)], 0.0
-    scores = booster.scores
+    best = [booster.scores] * len(folds)
     for rounds in zip(*runs, strict=False):
         trees.append(rounds[0][0])
         # Leaves must earn the time that scoring them takes.
@@ -70,7 +70,7 @@ def find_corrections(
         gains.append(gains[-1] + falls @ sample.rows.emphasis - cost * folds.sum() / len(sample))
         if gains[-1] == max(gains):
             luck = np.sqrt(judged @ by_row**2)  # the standard error of that gain
-            scores = np.choose(folds.argmax(axis=0), [own for *_, own in rounds])
+            best = [own.copy() for *_, own in rounds]
         if len(gains) - np.argmax(gains) > constants.PATIENCE:
             break
     # Where nothing else has been found, a gain is more likely to be luck.
@@ -84,6 +84,7 @@ def find_corrections(
     kept = [tree for own in trees[:count] for tree in own]
     if not kept:
         return None
+    scores = np.choose(folds.argmax(axis=0), best)
     return Corrections(*_as_term(sample, inputs, kept, booster), booster.trust, scores, judged)
 
 
@@ -110,8 +111,7 @@ class _Booster:
         doubt = (probabilities * (1 - probabilities))[self.classes].sum(axis=0)
         mean_variance = float(np.average(doubt, weights=sample.rows.emphasis))
         damping = constants.LEAST_DAMPING + constants.DAMPING_ROWS * mean_variance
-        is_ordered = np.isin(np.arange(len(inputs.codes)), list(inputs.cuts))
-        self.grower = Grower(inputs.codes, inputs.width, is_ordered, damping)
+        self.grower = Grower(inputs.codes, inputs.width, inputs.values, damping)
 
     def rounds(self, held_out: Array) -> Iterator[tuple[list[_Tree], Array, Array]]:
         """Each round's trees, grown without the held-out shares; the falls in loss; the scores."""
@@ -119,10 +119,11 @@ class _Booster:
         scores, inputs, leaves = self.scores.copy(), len(grower.codes), 0
         emphasis = (sample.rows.emphasis * (1 - held_out)).astype(np.float32)
         probabilities, losses = softmax_loss(scores, sample.classes)
-        members = self._truth[self.classes] * emphasis
+        truth, weights = self._truth[self.classes], emphasis.astype(float)
+        is_member = truth.astype(np.intp)
         for _ in range(constants.CORRECTION_ROUNDS):
             chances = probabilities[self.classes]
-            gradient = (self._truth[self.classes] - chances) * emphasis
+            gradient = (truth - chances) * emphasis
             hessian = chances * (1 - chances) * emphasis
             tried = np.sort(
                 random.permutation(inputs)[: max(2, round(constants.INPUT_SHARE * inputs))]
@@ -132,11 +133,12 @@ class _Booster:
             for root, k in enumerate(self.classes):
                 if forest.input[root] >= 0:
                     nodes, ends, leaf = forest.leaves(root, grower.codes)
-                    own, size, excess, variance = (
-                        np.bincount(leaf, amounts, ends)
-                        for amounts in (members[root], emphasis, gradient[root], hessian[root])
-                    )
-                    scores[k] += (constants.STEP * excess / (variance + grower.damping)).take(leaf)
+                    parts = np.bincount(2 * leaf + is_member[root], weights, 2 * ends)
+                    excess = np.bincount(leaf, gradient[root], ends)
+                    variance = np.bincount(leaf, hessian[root], ends)
+                    steps = constants.STEP * excess / (variance + grower.damping)
+                    scores[k] += steps.astype(np.float32).take(leaf)
+                    own, size = parts[1::2], parts[1::2] + parts[::2]
                     sums = np.column_stack([own, size, excess, variance]).tolist()
                     trees.append(_Tree(forest, nodes, k, [*map(tuple, sums)]))
             if (leaves := leaves + sum(len(tree.leaves) for tree in trees)) > MOST_KEYS:
@@ -150,9 +152,10 @@ def _some_errors(gradient: Array, hessian: Array, random: np.random.Generator) -
     sizes = np.sqrt(gradient**2 + hessian / 4)
     scale = min(constants.MOST_TREE_ERRORS / max(sizes.sum(), 1e-30), 1 / constants.SMALL_ERROR)
     chances = np.minimum(sizes * scale, constants.ERROR_SHARE)
-    drawn = np.nonzero(random.random(chances.shape, np.float32) < chances)
-    weights = constants.ERROR_SHARE / chances[drawn].astype(float)
-    return Errors(drawn[0], drawn[1], gradient[drawn] * weights, hessian[drawn] * weights)
+    drawn = np.flatnonzero(random.random(chances.shape, np.float32) < chances)
+    trees, weights = drawn // chances.shape[1], constants.ERROR_SHARE / chances.take(drawn)
+    rows = drawn - trees * chances.shape[1]
+    return Errors.of(trees, rows, gradient.take(drawn) * weights, hessian.take(drawn) * weights)
 
 
 def _as_term(

@@ -9,7 +9,7 @@ import numpy as np
 from bayesdb import constants
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
-from bayesdb.terms.axes import Axis, are_whole
+from bayesdb.terms.axes import Axis, are_whole, bins_of
 from bayesdb.terms.corrections import Contrast, Split
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.tuning.cuts import even_cuts
@@ -35,12 +35,17 @@ class RuleInputs:
         for j, c in enumerate(self.contrasts, len(features)):
             numbers[j] = numbers[c.first] - c.slope * numbers[c.second]
         self.cuts = {j: even_cuts(x, constants.RULE_BINS) for j, x in numbers.items()}
-        self.width = max([constants.MOST_AXIS_VALUES, *map(len, self.cuts.values())]) + 2
         self.codes = np.empty((len(features) + len(self.contrasts), len(sample)), np.uint8)
+        self.values = np.array(
+            [0 if j in numbers else self.axes[j].size for j in range(len(self.codes))]
+        )
+        """How many each input has, or 0 for a number."""
+        self.width = (
+            max([*self.values.tolist(), *(len(cuts) + 1 for cuts in self.cuts.values())]) + 1
+        )
         for j, codes in enumerate(self.codes):
             if j in numbers:
-                bins = np.searchsorted(self.cuts[j], numbers[j], "right")
-                codes[:] = np.where(np.isnan(numbers[j]), self.width - 1, bins)
+                codes[:] = bins_of(numbers[j], self.cuts[j], self.width - 1)
             else:
                 codes[:] = self.axes[j].codes(sample)
 

@@ -1,24 +1,29 @@
 """Growing a round of small trees, one for each class, whose leaves gather rows with like errors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from bayesdb import constants
 from bayesdb.terms.sample import Array
+from bayesdb.tuning.splits import best_splits, pack
 
 
 @dataclass(frozen=True)
 class Errors:
-    """Arrays with an entry for each row and class that a round looks at."""
+    """Arrays with an entry for each row and tree that a round looks at."""
 
-    nodes: Array
+    trees: Array
     rows: Array
-    gradient: Array
-    hessian: Array
+    packed: Array
+    unit: float
+    """Of the gradient and the Hessian, as `pack` gives them."""
 
-    def __getitem__(self, kept: Array) -> "Errors":
-        return Errors(self.nodes[kept], self.rows[kept], self.gradient[kept], self.hessian[kept])
+    @classmethod
+    def of(cls, trees: Array, rows: Array, gradient: Array, hessian: Array) -> Self:
+        return cls(trees, rows, *pack(gradient, hessian))
 
 
 @dataclass(frozen=True)
@@ -30,22 +35,42 @@ class Forest:
     goes_right: Array
     """By node and code."""
     left: Array
-    """The left child. The right one is the next node."""
+    right: Array
 
     def leaves(self, root: int, codes: Array) -> tuple[list[int], int, Array]:
-        """A tree's nodes, a split before its left and its right side; its leaves; each row's."""
-        nodes, count, leaf = [], 0, np.empty(codes.shape[1], np.intp)
-        waiting = [(root, np.arange(codes.shape[1]))]
+        """A tree's nodes, a split before its left and its right side; its leaves; each row's.
+
+        Each split tests all rows: that is many times quicker than picking out its own.
+        """
+        nodes, count, leaf = [], 0, np.zeros(codes.shape[1], np.uint8)
+        waiting = [(root, np.ones(codes.shape[1], bool))]
         while waiting:
-            node, rows = waiting.pop()
+            node, is_in = waiting.pop()
             nodes.append(node)
             if self.input[node] < 0:
-                leaf[rows], count = count, count + 1
+                leaf += is_in.view(np.uint8) * np.uint8(count)
+                count += 1
                 continue
-            right = self.goes_right[node].take(codes[self.input[node]].take(rows))
-            left = self.left[node]
-            waiting += [(left + 1, rows.compress(right)), (left, rows.compress(~right))]
-        return nodes, count, leaf
+            right = self._sends_right(node, codes[self.input[node]]) & is_in
+            waiting += [(self.right[node], right), (self.left[node], is_in ^ right)]
+        return nodes, count, leaf.astype(np.intp)
+
+    def _sends_right(self, node: int, codes: Array) -> Array:
+        first, size = self._runs[node]
+        if size:  # codes below the first wrap round to high ones
+            return np.less(codes - np.uint8(first), size)
+        table = self.goes_right[node].tobytes().ljust(256, b"\0")
+        return np.frombuffer(codes.tobytes().translate(table), bool)
+
+    @cached_property
+    def _runs(self) -> list[list[int]]:
+        """By node: the first code that goes right, and how many do, or 0 if they are no run."""
+        right = self.goes_right
+        first, size, after = right.argmax(axis=1), right.sum(axis=1), right[:, ::-1].argmax(axis=1)
+        runs: list[list[int]] = np.column_stack(
+            [first, size * (first + size + after == right.shape[1])]
+        ).tolist()
+        return runs
 
 
 @dataclass(frozen=True)
@@ -53,90 +78,52 @@ class Grower:
     codes: Array
     """By input and row. The highest code, `width` - 1, is that of a missing number."""
     width: int
-    is_ordered: Array
+    values: Array
+    """How many each input has, or 0 for a number."""
     damping: float
     """Added to the variance of every count. It also scales the other bounds on a split."""
 
     def grow(self, errors: Errors, trees: int, inputs: Array) -> Forest:
-        """Level by level, on some of the inputs. An error's node starts as its tree's number."""
+        """Level by level, on some of the inputs."""
+        inputs, width = inputs[np.argsort(self.values[inputs] > 0, kind="stable")], self.width
+        codes, values = self.codes[inputs].take(errors.rows, axis=1), self.values[inputs]
+        # Where in a level's histogram each error's node starts. Those in leaves lie beyond it.
+        places, columns = errors.trees * width, np.arange(len(errors.rows))
+        sums = self._histograms(codes, places, errors.packed, trees)
         levels, size, first = [], trees, 0
-        sums = self._histograms(errors, inputs, trees)
         splits_left = min(constants.SPLITS * trees, constants.MOST_ROUND_SPLITS)
         for levels_left in range(constants.DEPTH, 0, -1):
-            gains, best, goes_right, is_right_smaller = self._best_splits(sums, inputs)
+            gains, best, goes_right, is_right_smaller = best_splits(
+                sums, errors.unit, values, self.damping
+            )
             worthwhile = np.count_nonzero(gains > constants.SPLIT_GAIN * self.damping)
             allowed = -(-2 * splits_left // (levels_left + 1))
             split = np.sort(np.argsort(-gains, kind="stable")[: min(worthwhile, allowed)])
-            children = np.full(size, -1)
-            children[split] = 2 * np.arange(len(split))
-            first, size, splits_left = first + size, 2 * len(split), splits_left - len(split)
-            levels.append((np.where(children < 0, -1, inputs[best]), goes_right, first + children))
-            if not size or levels_left == 1:
+            # The smaller children come first. Only they are counted: the others are what is left.
+            count, smaller = len(split), np.full(size, -1)
+            smaller[split] = np.arange(count)
+            left, right = smaller + count * is_right_smaller, smaller + count * ~is_right_smaller
+            first, splits_left = first + size, splits_left - count
+            used = np.where(smaller < 0, -1, inputs[best])
+            levels.append((used, goes_right, first + left, first + right))
+            moves, size = np.full((size + 1, width), 2 * count * width), 2 * count
+            if not count or levels_left == 1:
                 break
-            errors = errors[np.flatnonzero(children[errors.nodes] >= 0)]
-            nodes = errors.nodes
-            right = goes_right[nodes, self.codes[inputs[best][nodes], errors.rows]]
-            # Only the smaller child is counted: the other is what it leaves of the parent.
-            smaller = replace(errors, nodes=children[nodes] // 2)[
-                np.flatnonzero(right == is_right_smaller[nodes])
-            ]
-            counted = self._histograms(smaller, inputs, len(split))
-            errors, side = replace(errors, nodes=children[nodes] + right), is_right_smaller[split]
-            rest, sums = sums[:, :, split] - counted, np.repeat(counted, 2, axis=2)
-            sums[:, :, children[split] + ~side] = rest
-        levels.append((np.full(size, -1), np.zeros((size, self.width), bool), np.zeros(size, int)))
+            moves[split] = np.where(goes_right, right[:, None], left[:, None])[split] * width
+            starts = np.append(best * len(columns), 0).repeat(width)
+            places = moves.take(places + codes.take(starts.take(places) + columns))
+            few = np.flatnonzero(places < count * width)
+            counted = self._histograms(
+                codes.take(few, axis=1), places.take(few), errors.packed.take(few), count
+            )
+            sums = np.concatenate([counted, sums.take(split, axis=1) - counted], axis=1)
+        none = np.full(size, -1)
+        levels.append((none, np.zeros((size, width), bool), none, none))
         return Forest(*map(np.concatenate, zip(*levels, strict=True)))
 
-    def _histograms(self, errors: Errors, inputs: Array, nodes: int) -> Array:
-        """The sums of the gradient and of the Hessian, by input, node and code."""
-        sums = np.empty((2, len(inputs), nodes * self.width), np.float32)
-        starts = errors.nodes * self.width
-        for j, codes in enumerate(self.codes[inputs]):
-            places = starts + codes.take(errors.rows)
-            sums[0, j] = np.bincount(places, errors.gradient, sums.shape[2])
-            sums[1, j] = np.bincount(places, errors.hessian, sums.shape[2])
-        return sums.reshape(2, len(inputs), nodes, self.width)
-
-    def _best_splits(self, sums: Array, inputs: Array) -> tuple[Array, Array, Array, Array]:
-        """For each node: the gain, the input, which codes go right, and whether those are fewer.
-
-        A category's values are put in the order of their errors, and then cut like a number.
-        """
-        nodes, unordered = np.arange(sums.shape[2]), ~self.is_ordered[inputs]
-        values = sums[:, unordered, :, : constants.MOST_AXIS_VALUES + 1]
-        order = np.argsort(values[0] / (values[1] + constants.VALUE_DAMPING * self.damping), axis=2)
-        left = sums.copy()
-        left[:, unordered, :, : order.shape[2]] = np.take_along_axis(values, order[None], 3)
-        np.cumsum(left, axis=3, out=left)
-        whole = left[..., -1:]
-        gains = self._gain(left) + self._gain(whole - left)
-        gains[np.minimum(left[1], whole[1] - left[1]) < constants.LEAF_VARIANCE * self.damping] = 0
-        cuts = gains.argmax(axis=2)
-        best = np.take_along_axis(gains, cuts[..., None], 2)[..., 0] - self._gain(whole[..., 0])
-        # Ordering the values by their errors gains something by luck for each of them.
-        filled = (values[1] / (values[1] + self.damping)).sum(axis=2)
-        best[unordered] -= constants.VALUE_COST * np.maximum(filled - 2, 0)
-
-        chosen = best.argmax(axis=0)
-        ranks = np.tile(np.arange(self.width), (len(nodes), 1))
-        by_value = np.flatnonzero(unordered[chosen])
-        own_order = order[np.cumsum(unordered)[chosen[by_value]] - 1, by_value]
-        ranks[by_value, : order.shape[2]] = np.argsort(own_order, axis=1)
-        goes_right = ranks > cuts[chosen, nodes][:, None]
-        left, missing = left[:, chosen, nodes, cuts[chosen, nodes]], sums[:, chosen, nodes, -1]
-        right = whole[:, chosen, nodes, 0] - left - missing
-        # Missing numbers go where they fit, or if there are none, with most of the rows.
-        fit = (
-            self._gain(right + missing)
-            - self._gain(right)
-            - self._gain(left + missing)
-            + self._gain(left)
-        )
-        goes_right[:, -1] = np.where(missing[1] > 1e-3 * self.damping, fit >= 0, right[1] > left[1])
-        goes_right[:, -1] |= right[1] < 1e-3 * self.damping
-        return best[chosen, nodes], chosen, goes_right, right[1] < left[1]
-
-    def _gain(self, sums: Array) -> Array:
-        """Twice the fall in loss from a damped Newton step."""
-        gain: Array = sums[0] ** 2 / (sums[1] + self.damping)
-        return gain
+    def _histograms(self, codes: Array, places: Array, packed: Array, nodes: int) -> Array:
+        """The sums of the packed errors, by input, node and code."""
+        sums = np.zeros((len(codes), nodes * self.width), np.int64)
+        for own, own_codes in zip(sums, codes, strict=True):
+            np.add.at(own, places + own_codes, packed)
+        return sums.reshape(len(codes), nodes, self.width)

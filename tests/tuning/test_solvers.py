@@ -15,8 +15,8 @@ def test_each_split_is_the_best_of_all_cuts(seed):
     codes = rng.integers(20, size=(4, 3000), dtype=np.uint8)
     gradient = rng.normal(size=3000) / 3 + np.sin(codes[0] / 3.0) * (codes[1] > 8)
     hessian = rng.uniform(0.1, 0.25, 3000)
-    errors = Errors(np.zeros(3000, int), np.arange(3000), gradient, hessian)
-    forest = Grower(codes, 64, np.ones(4, bool), 2.0).grow(errors, 1, np.arange(4))
+    errors = Errors.of(np.zeros(3000, int), np.arange(3000), gradient, hessian)
+    forest = Grower(codes, 64, np.zeros(4, int), 2.0).grow(errors, 1, np.arange(4))
 
     def gain(rows, right):
         return sum(
@@ -26,8 +26,9 @@ def test_each_split_is_the_best_of_all_cuts(seed):
     def splits_from(node, rows):
         if forest.input[node] < 0:
             return []
-        right, left = forest.goes_right[node][codes[forest.input[node], rows]], forest.left[node]
-        return [(node, rows), *splits_from(left, rows[~right]), *splits_from(left + 1, rows[right])]
+        right = forest.goes_right[node][codes[forest.input[node], rows]]
+        sides = (forest.left[node], rows[~right]), (forest.right[node], rows[right])
+        return [(node, rows), *(split for side in sides for split in splits_from(*side))]
 
     splits = splits_from(0, np.arange(3000))
     nodes, leaves, of_row = forest.leaves(0, codes)
