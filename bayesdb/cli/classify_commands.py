@@ -74,7 +74,12 @@ def predict(
         database(session, progress=False, read_only=not train, create=is_file(train)) as db,
         db.predictor(model=model, train=train, **choosing, **training, **reading) as predictor,
     ):
-        answers = answer_lines(predictor, reading.get("encoding"), echo=not session.get("json"))
+        answers = answer_lines(
+            predictor,
+            reading.get("encoding"),
+            echo=not session.get("json"),
+            keeps_footer=reading.get("skip") == 0,
+        )
     report(session, lambda: [{"predicted": name, "confidence": p} for name, p in answers], ())
 
 

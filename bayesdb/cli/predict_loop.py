@@ -1,25 +1,26 @@
 """The loop of `bayesdb predict`: lines in, classes out."""
 
 import sys
-from collections.abc import Iterator
 
 from bayesdb.api.predict import Given, Predictor
-from bayesdb.cli.terminal import safe, show, warn
+from bayesdb.cli.piped import Ending, Header, RowJoiner, arrivals, is_paused
+from bayesdb.cli.terminal import count, safe, show, warn
 from bayesdb.errors import DataError, quoted
 from bayesdb.files.header import is_title
-from bayesdb.files.rows import is_blank_line
+from bayesdb.files.rows import Row, is_blank_line
 
 Answer = tuple[str | None, float]
 
 _MOST_TITLES = 10
 
 
-def answer_lines(predictor: Predictor, encoding: str | None, echo: bool) -> list[Answer]:
+def answer_lines(
+    predictor: Predictor, encoding: str | None, echo: bool, keeps_footer: bool
+) -> list[Answer]:
     """Answers standard input until it ends. With `echo` they are printed at once, else returned."""
     loop = _Loop(predictor, encoding or "utf-8-sig", echo)
     if not sys.stdin.isatty():
-        for lines in _arrivals():
-            loop.answer(loop.below_header(lines))
+        loop.answer_pipe(keeps_footer)
         return loop.answers
     wanted = "a text" if predictor.reads_text else " ".join(predictor.columns)
     warn(f"Type {wanted} to get its {predictor.model.label.column}. A blank line ends.")
@@ -34,33 +35,51 @@ def answer_lines(predictor: Predictor, encoding: str | None, echo: bool) -> list
             warn(f"Error: {error}")
 
 
-def _arrivals() -> Iterator[list[bytes]]:
-    """The whole lines that are there to read, without waiting for more."""
-    rest = b""
-    while block := sys.stdin.buffer.read1(1 << 22):  # type: ignore[union-attr]
-        lines = (rest + block).splitlines(keepends=True)
-        rest = b"" if block.endswith(b"\n") else lines.pop()  # a last \r may yet get its \n
-        yield lines
-    yield [rest] if rest else []
-
-
 class _Loop:
     def __init__(self, predictor: Predictor, encoding: str, echo: bool) -> None:
         self.answers: list[Answer] = []
         self._predictor, self._encoding, self._echo = predictor, encoding, echo
         self._lines_done, self._has_answered = 0, False
         self._is_at_top, self._titles = True, list[str]()
-        self._header: list[str] | None = None
+        self._header: Header | None = None
+        self._joiner: RowJoiner | None = None
         self._warned: set[str] = set()
+
+    def answer_pipe(self, keeps_footer: bool) -> None:
+        """Rows that may be a footer wait until it shows whether more follow."""
+        ending, waiting = Ending(self._cells), list[bytes]()
+        for lines in arrivals():
+            rows = self.below_header(lines)
+            rows = [*self._joiner.whole_rows(rows)] if self._joiner else rows
+            waiting += rows
+            start = len(waiting)
+            if not keeps_footer and (self._header or len(self._predictor.columns) > 1):
+                ending.add(rows)
+                start = ending.start_of_footer(waiting)
+            self.answer(waiting[:start])
+            del waiting[:start]
+            if waiting and is_paused():
+                self.answer(waiting)
+                waiting = []
+        if self._joiner and self._joiner.open_lines:
+            line = self._lines_done + _line_count(waiting) + 1
+            raise DataError(f"Line {line:,}: A quote does not close. Close it, or take it out.")
+        if footer := [text for text in map(self._text, waiting) if not is_blank_line(text)]:
+            warn(
+                f"Note: left out {count(len(footer), 'row')} of totals or notes at the end, from "
+                f"{quoted(footer[0])}. --skip 0 keeps every row."
+            )
 
     def below_header(self, lines: list[bytes]) -> list[bytes]:
         """The lines after a header near the top of the input, and after any titles above it."""
         may_follow = len(self._predictor.columns) > 1  # else a value may equal the name
         for place, raw in enumerate(lines if self._is_at_top else ()):
-            line = raw.decode(self._encoding, "replace").strip("\r\n")
-            if header := self._predictor.header_order(line):
-                self._check_titles(len(header), self._lines_done + place + 1)
+            line = self._text(raw)
+            if header := self._header_in(line):
+                self._check_titles(len(header.names), self._lines_done + place + 1)
                 self._header, self._is_at_top = header, False
+                if header.separator in (",", ";"):  # between tabs, a quote may stand alone
+                    self._joiner = RowJoiner(header.separator)
                 self._lines_done += place + 1
                 return lines[place + 1 :]
             self._titles += [] if is_blank_line(line) else [line]
@@ -68,6 +87,12 @@ class _Loop:
                 self._is_at_top = False
                 break
         return lines
+
+    def _header_in(self, line: str) -> Header | None:
+        try:
+            return Header.find(line, self._predictor)
+        except DataError:  # answering it will say so, with its number
+            return None
 
     def _check_titles(self, width: int, header_line: int) -> None:
         rows = (self._predictor.split(title, width) for title in self._titles)
@@ -89,7 +114,7 @@ class _Loop:
             self.answer(lines[: len(lines) // 2])
             self.answer(lines[len(lines) // 2 :])
             return
-        self._lines_done += len(lines)
+        self._lines_done += _line_count(lines)
         self._has_answered |= bool(rows)
         for column, value in result.unseen.items():
             if column not in self._warned or sys.stdin.isatty():
@@ -106,11 +131,25 @@ class _Loop:
             line = raw.decode(self._encoding).strip("\r\n")
         except UnicodeError as error:
             raise DataError("It is not UTF-8. Name its encoding with --encoding.") from error
-        if is_blank_line(line) and not self._predictor.reads_text:
+        if is_blank_line(line) and (self._header or not self._predictor.reads_text):
             return None
         if self._header is None:
             return line
-        values = self._predictor.split(line, len(self._header))
-        if len(values) != len(self._header):
-            raise DataError(f"Got {len(values)} values under a header of {len(self._header)}.")
-        return dict(zip(self._header, values, strict=True))
+        names, values = self._header.names, self._header.values(line, self._predictor)
+        if len(values) != len(names):
+            raise DataError(f"Got {count(len(values), 'value')} under a header of {len(names)}.")
+        return dict(zip(names, values, strict=True))
+
+    def _text(self, raw: bytes) -> str:
+        return raw.decode(self._encoding, "replace").strip("\r\n")
+
+    def _cells(self, raw: bytes) -> Row:
+        line, predictor = self._text(raw), self._predictor
+        try:
+            return self._header.cells(line, predictor) if self._header else predictor.split(line)
+        except DataError:
+            return [line]
+
+
+def _line_count(rows: list[bytes]) -> int:
+    return sum(len(row.splitlines()) for row in rows)

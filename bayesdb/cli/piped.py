@@ -1,0 +1,135 @@
+"""Standard input as a table that arrives bit by bit: its header, its rows and its footer."""
+
+import csv
+import io
+import re
+import select
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from bayesdb.api.predict import Predictor
+from bayesdb.errors import DataError
+from bayesdb.files.footer import find_footer
+from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, name_key, stripped
+
+_PATIENCE = 1.0  # seconds; a writer that pauses for longer may be waiting for its answer
+_KEPT_BYTES = 32 << 20  # of rows to check a total against; a stream may never end
+_LAST_ROWS = 100
+
+
+def arrivals() -> Iterator[list[bytes]]:
+    """The whole lines that are there to read, without waiting for more."""
+    rest = b""
+    while block := sys.stdin.buffer.read1(1 << 22):  # type: ignore[union-attr]
+        lines = (rest + block).splitlines(keepends=True)
+        rest = b"" if block.endswith(b"\n") else lines.pop()  # a last \r may yet get its \n
+        yield lines
+    yield [rest] if rest else []
+
+
+def is_paused() -> bool:
+    """Whether the input neither goes on nor ends."""
+    try:
+        return not select.select([sys.stdin], [], [], _PATIENCE)[0]
+    except io.UnsupportedOperation:  # it is in memory
+        return False
+    except OSError:  # Windows cannot tell
+        return True
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    separator: str | None
+    """None for spaces, and for a single column."""
+
+    @classmethod
+    def find(cls, line: str, predictor: Predictor) -> "Header | None":
+        """That of a line which names every column of the model."""
+        cuts = {mark: [*map(name_key, _cut(line, mark))] for mark in "\t,;" if mark in line}
+        if not predictor.reads_text:
+            names = predictor.header_order(line)
+            separator = next((mark for mark in cuts if cuts[mark] == names), None)
+            return cls(names, separator) if names else None
+        # A text may mention its column's name, but has a space after a comma.
+        known = {*map(name_key, predictor.model.training.columns)}
+        for mark, names in cuts.items():
+            is_prose = f"{mark} " in line and len(known.intersection(names)) < 2
+            if name_key(predictor.columns[0]) in names and len(names) > 1 and not is_prose:
+                return cls(names, mark)
+        return None
+
+    def values(self, line: str, predictor: Predictor) -> list[str]:
+        """A line that has the header's separator is cut at nothing else."""
+        mark, width = self.separator, len(self.names)
+        if not mark or mark not in line:
+            return predictor.split(line, width)
+        if len(values := _cut(line, mark)) == width:
+            return values
+        with_amounts = predictor.split(line, width)  # which keeps $1,200 whole
+        return with_amounts if mark.join(with_amounts).count(mark) == line.count(mark) else values
+
+    def cells(self, line: str, predictor: Predictor) -> list[str]:
+        """As a file would have them, in which a note is one cell."""
+        return _cut(line, self.separator) if self.separator else self.values(line, predictor)
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error as error:
+        raise DataError(f"Cannot split the line: {error}.") from error
+
+
+class RowJoiner:
+    """Joins the lines of a row in which a quoted value has line breaks."""
+
+    def __init__(self, separator: str) -> None:
+        self.open_lines: list[bytes] = []
+        quoted, rest = r'"(?:[^"]|"")*+', f"[^{separator}]*+{separator}"
+        self._ends_open = re.compile(rf'(?: *+(?:{quoted}"|(?!")){rest})*+ *{quoted}'.encode())
+
+    def whole_rows(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+        for line in lines:
+            text = b'"' + line if self.open_lines else line
+            if b'"' in text and self._ends_open.fullmatch(text):
+                self.open_lines.append(line)
+            elif self.open_lines:
+                yield b"".join([*self.open_lines, line])
+                self.open_lines = []
+            else:
+                yield line
+
+
+class Ending:
+    """Tells which rows `load` would leave out as notes or totals, if the input ended here."""
+
+    def __init__(self, cells: Callable[[bytes], Row]) -> None:
+        self._cells = cells
+        self._first: list[bytes] = []
+        self._later = deque[bytes](maxlen=_LAST_ROWS)
+        self._sample: list[Row] = []
+        self._room = _KEPT_BYTES
+
+    def add(self, rows: Sequence[bytes]) -> None:
+        (self._first if self._room > 0 else self._later).extend(rows)
+        self._room -= sum(map(len, rows))
+        filled = (stripped(cells) for cells in map(self._cells, rows) if not is_blank(cells))
+        self._sample += islice(filled, ROWS_JUDGED - len(self._sample))
+
+    def start_of_footer(self, unanswered: Sequence[bytes]) -> int:
+        """Its place among the last rows that were added."""
+        last = [*self._first[-_LAST_ROWS:], *self._later][-_LAST_ROWS:]
+        footer = find_footer(
+            self._sample,
+            map(self._cells, last),
+            lambda: map(self._cells, chain(self._first, self._later)),
+        )
+        start, left = len(unanswered), len(footer)
+        while start and left:
+            start -= 1
+            left -= not is_blank(self._cells(unanswered[start]))
+        return start
