@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -15,11 +16,13 @@ import typer
 import bayesdb
 from bayesdb.cli.options import Values
 from bayesdb.cli.terminal import safe, show, show_json, warn
+from bayesdb.errors import masked
 
 if TYPE_CHECKING:
     from bayesdb.engines.base import Engine
 
 _QUIET_SECONDS = 1.0
+_PASSWORD_IN_LITERAL = re.compile(r"(?i)((?:password|pwd|token) ?= ?)''[^']+''")
 
 
 @contextmanager
@@ -33,13 +36,19 @@ def database(session: Values, progress: bool = True, **mode: bool) -> Iterator[b
             gc.enable()
             if session.get("show_sql"):
                 stream = sys.stderr if session.get("json") else sys.stdout
-                db.engine.trace = lambda sql: show([f"{safe(sql, keep_lines=True)};", ""], stream)
+                db.engine.trace = lambda sql: show([_statement(sql), ""], stream)
             silent = session.get("quiet") or session.get("show_sql") or not sys.stderr.isatty()
             with _progress_line(db.engine) if progress and not silent else nullcontext():
                 yield db
     except bayesdb.BayesDBError as error:
         warn(f"Error: {error}")
         raise typer.Exit(2 if isinstance(error, bayesdb.UsageError) else 1) from None
+
+
+def _statement(sql: str) -> str:
+    """A user's SELECT may read another server, and hold its password."""
+    text = masked(_PASSWORD_IN_LITERAL.sub(r"\1***", sql))
+    return f"{safe(text, keep_lines=True)};"
 
 
 def report(session: Values, document: Callable[[], Any], lines: Iterable[str]) -> None:

@@ -164,6 +164,20 @@ def test_a_password_is_neither_shown_nor_kept(work, url):
     assert b"SECRET" not in (work / "bayes.duckdb").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "literal",
+    ["postgresql://u:SECRET@host/db", "host=h password=SECRET", "host=h password=''a SECRET''"],
+)
+def test_show_sql_hides_a_password_in_a_query(work, literal):
+    query = f"SELECT * FROM train WHERE '{literal}' <> ''"
+    printed = cli("query", query, "--show-sql").output
+    assert ("SECRET" in printed, "***" in printed) == (False, True)
+
+
+def test_show_sql_hides_nothing_else(work):
+    assert "***" not in cli("classify", "--table", "test", "--reasons", 1, "--show-sql").output
+
+
 def test_masking_takes_passwords_and_leaves_the_rest():
     assert masked("host=h password='a b' user=u") == "host=h password=*** user=u"
     assert masked("postgresql://u:a b/c@h:5432/d") == "postgresql://u:***@h:5432/d"
