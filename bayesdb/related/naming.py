@@ -7,20 +7,21 @@ from bayesdb.related.spans import span_text
 
 _MOST_BYTES = 63  # PostgreSQL's limit, on every engine, since a model can be copied there
 
+# In a reason a range follows the name, so none ends in a word that a number seems to go with.
 _PHRASES = {
     None: "{column}",
     Aggregate.COUNT: "count{chosen}{span}",
     Aggregate.SHARE: "share{chosen}{span}",
-    Aggregate.PACE: "pace{span} against the usual",
+    Aggregate.PACE: "pace{span} (usual is 1)",
     Aggregate.SUM: "sum of {column}{span}",
-    Aggregate.DAILY: "{column} a day",
+    Aggregate.DAILY: "{column} per day",
     Aggregate.MEAN: "mean {column}{span}",
     Aggregate.TREND: "rise of mean {column}{span}",
     Aggregate.LEAST: "least {column}",
     Aggregate.GREATEST: "greatest {column}",
-    Aggregate.DAYS_SINCE_LAST: "days since the last{chosen}",
-    Aggregate.DAYS_SINCE_FIRST: "days since the first",
-    Aggregate.DAYS_BETWEEN: "mean days between two",
+    Aggregate.DAYS_SINCE_LAST: "days since the last{which}",
+    Aggregate.DAYS_SINCE_FIRST: "days since the first event",
+    Aggregate.DAYS_BETWEEN: "mean gap in days",
     Aggregate.LAST_NUMBER: "last {column}",
     Aggregate.LAST_VALUE: "last {column}",
 }
@@ -48,8 +49,9 @@ def _fitted(title: str, feature: RelatedFeature, suffix: str) -> str:
     parts = ["".join(c if c.isprintable() else " " for c in part[:_MOST_BYTES]) for part in parts]
     while True:
         title, column, value = parts
-        chosen = f" with {column} {value}" if value else f" without {column}"
-        words = {"column": column, "span": span, "chosen": chosen * (feature.value is not None)}
+        chosen = f" ({column} is {value or 'missing'})"
+        chosen *= feature.value is not None
+        words = {"column": column, "span": span, "chosen": chosen, "which": chosen or " event"}
         name = f"{title}: {_PHRASES[feature.aggregate].format(**words)}{suffix}"
         if len(name.encode()) <= _MOST_BYTES:
             return name
