@@ -53,7 +53,12 @@ app = typer.Typer(
 
 
 def command(example: str, name: str | None = None) -> Callable[[Callable[..., None]], object]:
-    return lambda run: app.command(name, epilog=f"\b\nExample:\n  {example}")(with_groups(run))
+    def register(run: Callable[..., None]) -> object:
+        epilog = f"\b\nExample:\n  {example}"
+        # Without a short help of its own, the list of commands cuts a summary off.
+        return app.command(name, short_help=run.__doc__, epilog=epilog)(with_groups(run))
+
+    return register
 
 
 def _show_version(wanted: bool) -> None:

@@ -80,7 +80,11 @@ def _lines(made: Snapshots, table: str, where: str | None) -> Iterator[str]:
     )
     for note in made.notes:
         yield from paragraph(note)
-    if table != "-" and not is_select(table):
+    if table != "-" and not is_select(table) and 0 < made.yes_rows < made.train_rows:
         events = f"{table}:{','.join(made.keys)}:{made.time}"
         words = ["--train", made.train_table, "--table", made.now_table, "--time", "as_of"]
-        yield safe(f"Next: bayesdb classify {shlex.join([*words, '--with', events])}")
+        words += ["--with", events, "--rank", "yes" if where else "no", "--reasons", "2"]
+        yield from paragraph(
+            "--rank no puts first who is likeliest to stay away, and --rank yes the opposite."
+        )
+        yield safe(f"Next: bayesdb classify {shlex.join(words)}")

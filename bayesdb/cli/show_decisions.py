@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bayesdb.cli.terminal import bold, count, paragraph
 from bayesdb.metrics.evaluation import percent
 from bayesdb.metrics.intervals import share_interval
+from bayesdb.metrics.verdict import named
 
 if TYPE_CHECKING:
     from bayesdb.metrics.evaluation import Evaluation
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 def budget_lines(selection: Selection | None) -> Iterator[str]:
     if not selection:
         return
-    name, rows, found = selection.ranked_class, selection.rows, selection.found
+    name, rows, found = named(selection.ranked_class), selection.rows, selection.found
     text = (
-        f"Expect {_about(selection.expected)} {name} among the {count(rows, 'chosen row')}, "
+        f"Expect {_about(selection.expected)} of the {count(rows, 'chosen row')} to be {name}, "
         f"where chance would give {_about(selection.by_chance)}."
     )
     if found is not None and selection.labelled_rows < rows:
@@ -30,10 +31,7 @@ def budget_lines(selection: Selection | None) -> Iterator[str]:
     yield from map(bold, paragraph(text))
 
 
-def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[str]:
-    if not promise:
-        return
-    decided = sum(evaluation.predicted_counts.values())
+def cut_lines(promise: Promise) -> Iterator[str]:
     yield from paragraph(
         f"To be right {promise.precision * 100:g}% of the time, "
         + (
@@ -44,6 +42,13 @@ def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[s
         + f"Of {count(promise.held_out_rows, 'held-out training row')}, that decided "
         f"{percent(promise.held_out_coverage)}, with {percent(promise.held_out_precision)} right."
     )
+
+
+def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[str]:
+    if not promise:
+        return
+    yield from cut_lines(promise)
+    decided = sum(evaluation.predicted_counts.values())
     text = f"Here it decides {percent(decided / evaluation.rows)} ({count(decided, 'row')})"
     if (accuracy := evaluation.accuracy) is not None:
         rows = evaluation.compared_rows

@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 
 _LABEL_WIDTH = 44
 _MOST_CLASS_LINES = 30  # more would push the verdict off the screen
-_WORST = 15
-_MOST_COUNT_LINES = 100
+_SHOWN = 15
 _MISTAKES = 10
 _DRIFTS = 6
 
@@ -113,8 +112,8 @@ def _measures(result: Evaluation) -> list[str]:
 def _classes(result: Evaluation) -> Iterator[str]:
     names = result.labels
     if len(names) > _MOST_CLASS_LINES:
-        yield f"The {_WORST} worst of {len(names):,} classes; --json and the report have them all:"
-        names = result.worst_classes()[:_WORST]
+        yield f"The {_SHOWN} worst of {len(names):,} classes; --json and the report have them all:"
+        names = result.worst_classes()[:_SHOWN]
     elif len(names) > MANY_CLASSES:
         yield "The worst class comes first:"
         names = result.worst_classes()
@@ -131,11 +130,11 @@ def _classes(result: Evaluation) -> Iterator[str]:
 
 def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
     counts = list(zip(names, result.predicted_counts.values(), strict=True))
+    if len(counts) > _MOST_CLASS_LINES:
+        yield f"The {_SHOWN} classes predicted most, of {len(counts):,}; --json has them all:"
+        counts = sorted(counts, key=lambda item: -item[1])[:_SHOWN]
     if open_rows := result.rows - sum(result.predicted_counts.values()):
         counts.append(("(undecided)", open_rows))
-    if len(counts) > _MOST_COUNT_LINES:
-        yield f"The 20 classes predicted most, of {len(counts):,}; --json has them all:"
-        counts = sorted(counts, key=lambda item: -item[1])[:20]
     rows = [[name, f"{n:,}", percent(n / result.rows)] for name, n in counts]
     yield from headed(grid([["predicted", "rows", "share"], *rows]))
     yield ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from bayesdb.cli.show_decisions import cut_lines
 from bayesdb.cli.terminal import bold, count, paragraph
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ def trained_lines(model: Model) -> Iterator[str]:
     yield from model_lines(model, f"Model {model.title}")
     if flags := model.deciding.flags():
         yield from paragraph(f"  Kept with it: {', '.join(flags)}.", "  ")
+    if model.deciding.precision:
+        from bayesdb.scoring.promise import make_promise
+
+        yield ""
+        yield from cut_lines(make_promise(model, model.deciding.precision))
 
 
 def names(items: Iterable[str]) -> str:
@@ -43,7 +49,9 @@ def title(text: str) -> Iterator[str]:
 
 
 def label_name(model: Model) -> str:
-    return model.label.column + (" (guessed to be the label)" if model.label.guessed else "")
+    name = model.label.column
+    is_in_doubt = model.label.guessed and name.casefold() != "label"
+    return name + " (guessed to be the label)" * is_in_doubt
 
 
 def model_lines(model: Model, lead: str) -> Iterator[str]:

@@ -32,7 +32,7 @@ def run_page(page, monkeypatch):
 def test_the_page_on_decisions_runs(folder, monkeypatch):
     shutil.copytree(DATA, folder / "data")
     printed = run_page("docs/decisions.md", monkeypatch)
-    assert "Expect 20 Gentoo among the 20 chosen rows" in printed
+    assert 'Expect 20 of the 20 chosen rows to be "Gentoo"' in printed
     assert "To be right 95% of the time, rows under a confidence of" in printed
     assert "against" in (folder / "sexing.sql").read_text()
     assert (folder / "list.xlsx").stat().st_size
@@ -55,7 +55,18 @@ def test_a_broken_promise_is_called_one(folder):
     rows = pd.DataFrame({"x": ["p", "q"] * 100, "label": ["a", "b"] * 100})
     rows.to_csv("train.csv", index=False)
     rows.assign(label=["a", "b", "a", "a"] * 50).to_csv("changed.csv", index=False)
-    cli("train", "--table", "train.csv", "--precision", 0.9)
+    trained = cli("train", "--table", "train.csv", "--precision", 0.9).stdout
+    assert "To be right 90% of the time, no row need stay undecided." in trained
     assert "the promise held" in cli("classify", "--table", "train.csv", "--model", "latest").stdout
     printed = cli("classify", "--table", "changed.csv", "--model", "latest").stdout
     assert "with 75.0% right: the promise was broken" in printed
+
+
+def test_of_many_classes_the_commonest_and_the_undecided_are_counted(folder):
+    rows = pd.DataFrame({"x": [f"v{i}" for i in range(40)] * 2})
+    rows.assign(label=rows.x.str.upper()).to_csv("train.csv", index=False)
+    pd.DataFrame({"x": ["v7", "v7", "v8", "new"]}).to_csv("new.csv", index=False)
+    options = ("--train", "train.csv", "--categorical", "x", "--alpha", 0.001)
+    printed = cli("classify", "--table", "new.csv", *options, "--min-confidence", 0.5).stdout
+    lines = printed.split("The 15 classes predicted most, of 40")[1].splitlines()
+    assert (lines[2].split()[:2], lines[17].split()[:2]) == (["V7", "2"], ["(undecided)", "1"])

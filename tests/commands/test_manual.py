@@ -45,7 +45,7 @@ def test_the_tutorial_runs(checkout, folder):
 
 
 def test_the_first_commands_of_the_readme_run(checkout, folder):
-    assert "among the 40 chosen rows" in run_page("README.md", 1)
+    assert 'of the 40 chosen rows to be "no"' in run_page("README.md", 1)
     assert (folder / "call.xlsx").stat().st_size
 
 
@@ -74,6 +74,10 @@ def test_the_command_reference_is_current():
     assert subprocess.check_output(script, text=True) == (ROOT / "docs/commands.md").read_text(
         "utf-8"
     )
+
+
+def test_the_list_of_commands_cuts_no_summary_off():
+    assert "..." not in cli("--help").stdout.split("Commands:")[1]
 
 
 def layer_of(parts):

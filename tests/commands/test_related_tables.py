@@ -11,6 +11,8 @@ import pytest
 from support import DATA, ROOT, cli, cli_json
 
 import bayesdb
+from bayesdb.model.related import Aggregate, RelatedFeature
+from bayesdb.related.naming import FeatureNamer
 
 SNAPSHOTS = ("snapshots", "--key", "customer_id", "--ahead", "90d", "--into", "churn")
 
@@ -39,7 +41,9 @@ def test_the_page_runs(shop, folder, capsys):
 def test_files_serve_as_related_tables(shop, folder, monkeypatch):
     orders = "data/shop/orders.csv"
     hint = cli(*SNAPSHOTS, "--table", orders).stdout.splitlines()[-1]
-    cli(*hint.split()[2:], "--method", "naive")
+    printed = cli(*hint.split()[2:], "--method", "naive").stdout
+    assert printed.startswith("Predicted label for")
+    assert "Rank 1 is the row that is likeliest to be no" in printed
     cli("report")
     before = (shop / "orders.csv").read_bytes()
     for arguments in (hint.split()[2:], ["classify", "--model", "latest", "--table", "churn_now"]):
@@ -59,6 +63,20 @@ def test_files_serve_as_related_tables(shop, folder, monkeypatch):
     assert cli_json(*again)["rows"] > 100
     (shop / "orders.csv").unlink()
     assert "which is gone" in cli(*again, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("parts", "name"),
+    [
+        ((None, Aggregate.PACE, 30 * 86400), "pace in the last 30 days (usual is 1)"),
+        ((None, Aggregate.DAYS_BETWEEN), "mean gap in days"),
+        ((None, Aggregate.DAYS_SINCE_LAST), "days since the last event"),
+        (("store", Aggregate.DAYS_SINCE_LAST, None, "330"), "days since the last (store is 330)"),
+        (("store", Aggregate.COUNT, None, ""), "count (store is missing)"),
+    ],
+)
+def test_a_features_name_reads_well_before_a_number(parts, name):
+    assert FeatureNamer([]).take("orders", RelatedFeature("", *parts)) == f"orders: {name}"
 
 
 def test_snapshots_keep_tables_that_exist(shop):
