@@ -47,6 +47,8 @@ def test_the_tutorial_runs(checkout, folder):
 def test_the_first_commands_of_the_readme_run(checkout, folder):
     assert 'of the 40 chosen rows to be "no"' in run_page("README.md", 1)
     assert (folder / "call.xlsx").stat().st_size
+    [reason] = re.findall(r"`(orders: [^`]+)`", (ROOT / "README.md").read_text("utf-8"))
+    assert reason in cli("query", "SELECT reason_1, reason_2 FROM churn_now_predictions").stdout
 
 
 def test_the_page_on_validation_runs(checkout):

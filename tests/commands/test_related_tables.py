@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,20 @@ def test_the_page_runs(shop, folder, capsys):
     assert all((folder / name).stat().st_size for name in ("call.xlsx", "churn.sql"))
     exec(blocks("python")[0], {})
     assert "orders: count in the last" in capsys.readouterr().out
+
+
+def test_last_months_list_is_checked_as_the_page_says(shop, folder):
+    head, *orders = (shop / "orders.csv").read_text().splitlines(keepends=True)
+    for name, is_new in (("orders.csv", False), ("new.csv", True)):
+        rows = [row for row in orders if (row.split(",")[1] >= "2024-11") == is_new]
+        (folder / name).write_text("".join([head, *rows]))
+    cli("load", "orders.csv")
+    hint = cli(*SNAPSHOTS, "--ahead", "30d", "--table", "orders").stdout.splitlines()[-1]
+    cli(*hint.split()[2:], "--method", "naive", "--budget", 40)
+    cli("load", "new.csv", "--append", "--table", "orders")
+    result = cli_json(*shlex.split(blocks("console")[0])[2:])
+    assert (result["rows"], result["per_class"]["no"]["support"]) == (295, 113)
+    assert [segment["rows"] for segment in result["segments"]] == [255, 40]
 
 
 def test_files_serve_as_related_tables(shop, folder, monkeypatch):
