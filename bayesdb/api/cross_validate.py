@@ -9,6 +9,7 @@ from typing import Any
 
 from bayesdb.api.classify import figures, in_file_order, layout_notes
 from bayesdb.api.out_of_fold import OutOfFold, out_of_fold
+from bayesdb.api.training_set import TrainingSet
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Name, Source
 from bayesdb.errors import UsageError
@@ -19,11 +20,9 @@ from bayesdb.model.definition import Model
 from bayesdb.scoring.ranking import Selection, measure_selection
 from bayesdb.store.results import ResultStore
 from bayesdb.training.folds import FoldOptions
-from bayesdb.training.label_expression import resolve_label, with_expression
 from bayesdb.training.options import TrainingOptions
 from bayesdb.training.periods import NoPeriodError
 from bayesdb.training.structure import likely_group, likely_time
-from bayesdb.training.trainer import labelled_rows
 
 _NOTABLE = 0.02  # of accuracy or ROC AUC: a smaller gap would change nobody's mind
 _CLEAR = 2  # standard errors
@@ -96,24 +95,22 @@ def cross_validate(
         raise UsageError("--every is the length of a period. Name the time with --time.")
     if folding.shuffle and (options.group or folding.every):
         raise UsageError("--shuffle asks for plain folds. Leave it out, or --group and --every.")
-    source, options, expression = resolve_label(engine, source, options)
+    given = TrainingSet.of(engine, source, options)
 
-    def run(options: TrainingOptions) -> tuple[OutOfFold, CrossValidation]:
-        scored = out_of_fold(engine, source, options, folding, deciding, keeps_columns=bool(into))
-        scored = replace(scored, model=with_expression(scored.model, expression))
+    def run(training_set: TrainingSet) -> tuple[OutOfFold, CrossValidation]:
+        scored = out_of_fold(engine, training_set, folding, deciding, keeps_columns=bool(into))
         return scored, _measure(engine, scored, folding.seed)
 
-    scored, result = run(options)
+    scored, result = run(given)
     if not (folding.shuffle or options.time or options.group):
-        rows, _ = labelled_rows(engine, source, options)
-        group = likely_group(rows, scored.model, folding.count)
+        group = likely_group(scored.labelled, scored.model, folding.count)
         if group and scored.model.training.kinds.keys() - {group}:
-            grouped, harder = run(replace(options, group=group))
+            grouped, harder = run(given.held_out_by(group=group))
             if _flatters(result, harder):
                 scored, result = grouped, replace(harder, shuffled=result)
         if not result.shuffled and (time := likely_time(scored.model)):
             with suppress(NoPeriodError):
-                later = run(replace(options, time=time))[1]
+                later = run(given.held_out_by(time=time))[1]
                 result = replace(result, by_time=later if _flatters(result, later) else None)
     if not into:
         return result

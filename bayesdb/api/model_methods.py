@@ -28,8 +28,8 @@ from bayesdb.model.definition import Model
 from bayesdb.options import Names
 from bayesdb.scoring.options import DecisionOptions
 from bayesdb.store import versions
-from bayesdb.store.entries import ModelEntry
-from bayesdb.store.models import LATEST, ModelStore
+from bayesdb.store.entries import LATEST, ModelEntry
+from bayesdb.store.models import ModelStore
 
 if TYPE_CHECKING:
     from bayesdb.api.copying import Copy

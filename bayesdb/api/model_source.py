@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from bayesdb.api.sources import open_source, rules_of
+from bayesdb.api.training_set import TrainingSet
 from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError, UsageError, masked, quoted
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.deciding import Deciding
 from bayesdb.model.definition import Model
-from bayesdb.related.learning import train
 from bayesdb.store.models import ModelStore
 from bayesdb.terms.counts import Counts
-from bayesdb.training.label_expression import resolve_label, with_expression
 from bayesdb.training.options import TrainingOptions
 
 
@@ -34,7 +33,7 @@ class StoredModel:
 
 
 class FreshModel:
-    """Reads its rows now. `get` trains and stores it, in the caller's transaction."""
+    """Reads its rows now, and is trained and stored later, in the caller's transaction."""
 
     def __init__(
         self,
@@ -42,40 +41,47 @@ class FreshModel:
         rows: object,
         reading: ReadOptions,
         options: TrainingOptions,
-        name: str | None = None,
-        replaces: bool = False,
+        deciding: Deciding,
     ) -> None:
-        ModelStore(engine).check_name(name, replaces)
-        self._engine, self._name = engine, name
         source = open_source(engine, rows, reading)
+        self._engine, self._deciding, self._given = engine, deciding, options.to_dict()
+        self._query = masked(str(rows)) if is_select(rows) else None
         self.columns = tuple(column.name for column in source.columns)
         self.rules = rules_of(source)
-        self._given = options.to_dict()
-        self._query = masked(str(rows)) if is_select(rows) else None
-        self._source, self._options, self.expression = resolve_label(engine, source, options)
-        self.deciding = Deciding()
-        self.needs_curve = False
-        """Whether --precision will be asked of it, though it is not kept with the model."""
+        self._training_set = TrainingSet.of(engine, source, options)
+        self.expression = self._training_set.expression
 
     def get(self, scored: Source | None = None) -> tuple[Model, Counts]:
-        """It is tuned for the rows that will be `scored`, if those are known."""
-        with self._engine.transaction():
-            model, counts = train(self._engine, self._source, self._options, scored)
-            if self.needs_curve or self.deciding.precision:
-                from bayesdb.api.curve import with_curve
+        """For one run: it is stored without a name, and without the deciding options."""
+        model, counts = self._train(scored)
+        return ModelStore(self._engine).save(model, counts), counts
 
-                model = with_curve(self._engine, model, self._source, self._options)
-            model = with_expression(model, self.expression)
-            training = replace(model.training, query=self._query, options=self._given)
-            model = replace(model, training=training, deciding=self.deciding)
-            return ModelStore(self._engine).save(model, counts, self._name), counts
+    def keep(self, name: str | None) -> Model:
+        """For later runs: it is stored with the deciding options."""
+        model, counts = self._train(None)
+        return ModelStore(self._engine).save(replace(model, deciding=self._deciding), counts, name)
+
+    def _train(self, scored: Source | None) -> tuple[Model, Counts]:
+        model, counts = self._training_set.train(self._engine, scored)
+        if self._deciding.precision:
+            from bayesdb.api.curve import with_curve
+
+            model = with_curve(self._engine, model, self._training_set)
+        training = replace(model.training, query=self._query, options=self._given)
+        return replace(model, training=training), counts
 
 
 def choose_model(
-    engine: Engine, name: str | None, rows: object, reading: ReadOptions, options: TrainingOptions
+    engine: Engine,
+    name: str | None,
+    rows: object,
+    reading: ReadOptions,
+    options: TrainingOptions,
+    deciding: Deciding,
 ) -> StoredModel | FreshModel:
+    """The stored model of that name, or without a name one that will be trained on the rows."""
     if name is None:
-        return FreshModel(engine, rows, reading, options)
+        return FreshModel(engine, rows, reading, options, deciding)
     if given := [*options.given(), *(["--train"] if rows is not None else [])]:
         raise UsageError(
             f"{given[0]} is for training, but a stored model is trained already. "

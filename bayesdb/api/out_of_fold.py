@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from bayesdb.api.training_set import TrainingSet
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
 from bayesdb.model.deciding import Deciding
@@ -17,8 +19,9 @@ from bayesdb.scoring.runner import prepare, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.counts import Counts
 from bayesdb.training.folds import PART, FoldOptions, Folds, Split, deal
-from bayesdb.training.options import TrainingOptions
+from bayesdb.training.label_expression import with_expression
 from bayesdb.training.periods import Period
+from bayesdb.training.rows import LabelledRows
 from bayesdb.training.trainer import (
     Setup,
     auto_model,
@@ -28,6 +31,9 @@ from bayesdb.training.trainer import (
     naive_model,
     set_up,
 )
+
+if TYPE_CHECKING:
+    from bayesdb.related.extending import Links
 
 
 @dataclass(frozen=True)
@@ -39,19 +45,29 @@ class OutOfFold:
     periods: Sequence[Period]
     model: Model
     """What every fold's model has in common. It has no terms."""
+    labelled: LabelledRows
+    """The rows that were dealt into folds."""
 
 
 def out_of_fold(
     engine: Engine,
-    source: Source,
-    options: TrainingOptions,
+    training_set: TrainingSet,
     folding: FoldOptions,
     deciding: Deciding = Deciding(),  # noqa: B008 - frozen
     keeps_columns: bool = False,
 ) -> OutOfFold:
+    source, options = training_set.source, training_set.options
     fold_name = ColumnNamer(source.columns, engine.dialect.name_bytes).take("fold")
     lined, queries, profiled = numbered(engine, source)[0], list[Sql](), None
-    folds, setups = (_with_related if options.with_ else _alone)(engine, lined, options, folding)
+    if links := replace(training_set, source=lined).links(engine):
+        labelled, hold_out = labelled_rows(engine, lined, links.options)
+        folds = deal(labelled, (), hold_out, folding)
+        setups = _related_setups(labelled, links, folds)
+    else:
+        whole = set_up(engine, lined, options)
+        labelled = whole.rows
+        folds = deal(labelled, whole.model.features, whole.hold_out, folding)
+        setups = iter([(_of_rows(whole, folds.source), folds.splits)])
     for split, setup, (model, counts) in _models(folds, setups, bool(deciding.reasons)):
         tested = folds.rows_in(engine, setup.rows.source, [split.tested])
         if model.method == "auto":  # each has categories of its own
@@ -63,7 +79,7 @@ def out_of_fold(
 
             learnt = folds.rows_in(engine, folds.source, split.trained)
             learnt = replace(learnt, columns=source.columns, line=None)
-            model = with_curve(engine, model, learnt, options)
+            model = with_curve(engine, model, replace(training_set, source=learnt))
         rule = make_rule(engine, model, counts, deciding)
         keep = () if keeps_columns else [model.label.column]
         layout = make_layout(engine, model.label, source, keep, rule)
@@ -72,48 +88,29 @@ def out_of_fold(
         queries += result_queries(engine, plan, layout, rule, extra={fold_name: split.fold})
     pooled = engine.scratch("out_of_fold", *with_ranks(engine, queries, layout, rule, [fold_name]))
     training = replace(setup.model.training, suspects=model.training.suspects)
-    common = replace(setup.model, training=training)
+    common = with_expression(replace(setup.model, training=training), training_set.expression)
     rows = Source(pooled, engine.columns(pooled), source.title)
-    return OutOfFold(rows, layout, fold_name, folds.periods, common)
+    return OutOfFold(rows, layout, fold_name, folds.periods, common, labelled)
 
 
 _Setups = Iterator[tuple[Setup, Sequence[Split]]]
 """Each has all rows with their parts, and serves some splits."""
 
 
-def _alone(
-    engine: Engine, source: Source, options: TrainingOptions, folding: FoldOptions
-) -> tuple[Folds, _Setups]:
-    setup = set_up(engine, source, options)
-    folds = deal(setup.rows, setup.model.features, setup.hold_out, folding)
-    return folds, iter([(_of_rows(setup, folds.source), folds.splits)])
-
-
-def _with_related(
-    engine: Engine, source: Source, options: TrainingOptions, folding: FoldOptions
-) -> tuple[Folds, _Setups]:
+def _related_setups(rows: LabelledRows, links: "Links", folds: Folds) -> _Setups:
     """Features are chosen by the classes of rows that are not tested."""
-    from bayesdb.related.extending import Links
-
-    links = Links(engine, source, options)
-    rows, hold_out = labelled_rows(engine, source, links.options)
-    folds = deal(rows, (), hold_out, folding)
+    engine = rows.engine
     is_once = folds.periods or all(table.is_look_up for table, _ in links.opened)
-
-    def setups() -> _Setups:
-        for splits in [folds.splits] if is_once else [[split] for split in folds.splits]:
-            extended = links.extend(
-                folds.source, folds.rows_in(engine, folds.source, splits[0].trained)
-            )
-            columns = [column for column in extended.source.columns if column.name != PART.name]
-            setup = set_up(engine, replace(extended.source, columns=columns), extended.options)
-            # The rows have their features already, so scoring must not look them up again.
-            model = replace(extended.remembered_by(setup.model), related=())
-            training = replace(model.training, unlabelled_rows=rows.found.unlabelled_rows)
-            setup = replace(setup, model=replace(model, training=training))
-            yield _of_rows(setup, extended.source), splits
-
-    return folds, setups()
+    for splits in [folds.splits] if is_once else [[split] for split in folds.splits]:
+        untested = folds.rows_in(engine, folds.source, splits[0].trained)
+        extended = links.extend(folds.source, choose_on=untested)
+        columns = [column for column in extended.source.columns if column.name != PART.name]
+        setup = set_up(engine, replace(extended.source, columns=columns), extended.options)
+        # The rows have their features already, so scoring must not look them up again.
+        model = replace(extended.remembered_by(setup.model), related=())
+        training = replace(model.training, unlabelled_rows=rows.found.unlabelled_rows)
+        setup = replace(setup, model=replace(model, training=training))
+        yield _of_rows(setup, extended.source), splits
 
 
 def _models(

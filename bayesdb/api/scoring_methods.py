@@ -20,7 +20,8 @@ from bayesdb.options import pick
 from bayesdb.scoring.options import ChoiceOptions, DecisionOptions, ResultOptions
 from bayesdb.scoring.rule import make_rule, overruled, read_deciding
 from bayesdb.scoring.weights import derive_weights
-from bayesdb.store.models import LATEST, ModelStore
+from bayesdb.store.entries import LATEST
+from bayesdb.store.models import ModelStore
 from bayesdb.store.results import ResultStore
 from bayesdb.training.options import TrainingOptions
 
@@ -46,10 +47,10 @@ class ScoringMethods(Session):
         reading, training = pick(ReadOptions, options), pick(TrainingOptions, options)
         with self._job(writes=True):
             deciding = overruled(Deciding(), read_deciding(engine, decisions))
-            fresh = FreshModel(engine, table, reading, training, model, replace)
-            fresh.deciding = deciding
+            ModelStore(engine).check_name(model, replace)
+            fresh = FreshModel(engine, table, reading, training, deciding)
             with engine.transaction():
-                trained, _ = fresh.get()
+                trained = fresh.keep(model)
                 make_rule(engine, trained, None)  # a model that could not decide is not kept
         return trained
 
@@ -76,9 +77,8 @@ class ScoringMethods(Session):
             with self._sparing(results.output, [train, table], decisions.cost, training.stop_words):
                 spare_related(engine, results.output, training.with_, model)
                 deciding = read_deciding(engine, decisions)
-                chosen = choose_model(engine, model, train, reading, training)
+                chosen = choose_model(engine, model, train, reading, training, deciding)
                 source = open_source(engine, table, reading, chosen)
-            _ask_for_curve(chosen, deciding)
             with engine.transaction():
                 result = classify(
                     engine, *chosen.get(source), source, target, results, deciding, origin
@@ -110,12 +110,12 @@ class ScoringMethods(Session):
         from bayesdb.api.predict import Predictor
 
         engine, reading = self.engine, pick(ReadOptions, options)
+        training = pick(TrainingOptions, options)
         model = LATEST if model is None and train is None else model
         with self._job():
             deciding = read_deciding(engine, pick(ChoiceOptions, options))
             with self._writing() if model is None else nullcontext():
-                chosen = choose_model(engine, model, train, reading, pick(TrainingOptions, options))
-                _ask_for_curve(chosen, deciding)
+                chosen = choose_model(engine, model, train, reading, training, deciding)
                 with engine.transaction():
                     predictor = Predictor(engine, *chosen.get(), deciding)
             yield predictor
@@ -147,8 +147,3 @@ class ScoringMethods(Session):
             source = open_source(self.engine, table, ReadOptions(**options), stored)
             with self.engine.transaction():
                 return explain_rows(self.engine, *stored.get(), source, where)
-
-
-def _ask_for_curve(chosen: StoredModel | FreshModel, deciding: Deciding) -> None:
-    if isinstance(chosen, FreshModel):
-        chosen.needs_curve = deciding.precision is not None

@@ -1,6 +1,5 @@
 """From `--with` to training rows that have the chosen features as columns."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -51,14 +50,18 @@ class Extended:
 class Links:
     """The tables of `--with` and all their candidate features. No row's class has shaped them."""
 
-    def __init__(self, engine: Engine, rows: Source, options: TrainingOptions) -> None:
-        self._engine, self._rows, self._given = engine, rows, options
+    def __init__(
+        self, engine: Engine, rows: Source, options: TrainingOptions, label_inputs: Sequence[str]
+    ) -> None:
+        """`label_inputs` are the columns that the label is worked out from, if it is."""
+        self._engine, self._rows = engine, rows
         requests = open_requests(engine, options.with_)
         ignored = _listed(options.ignore, rows)
         self.options = replace(options, ignore=[name for name in ignored if rows.find(name)])
         """For the rows as they are: --ignore names only their own columns."""
         self._time = rows.require(options.time, "--time") if options.time else None
-        self._outcome = self._outcome_columns()
+        label = find_label(engine, rows, self.options).label.column
+        self._outcome = rows.named([label, *label_inputs], "--label")
         engine.activity = "Finding the keys of the related tables"
         unusable = [*self._outcome, *rows.named(options.weight or (), "--weight")]
         tables = [
@@ -99,16 +102,6 @@ class Links:
             for key in table.keys
             if table.time and names_members(key.ours) and key.ours.casefold() not in asked
         }
-
-    def _outcome_columns(self) -> list[Column]:
-        """The label, and the columns that it is worked out from, which are among the ignored."""
-        rows, options = self._rows, self.options
-        label = find_label(self._engine, rows, options).label.column
-        words = set(re.findall(r"\w+", label.casefold()))
-        read = [
-            name for name in options.ignore if set(re.findall(r"\w+", name.casefold())) <= words
-        ]
-        return rows.named([label, *read], "--label")
 
     def _with_features(self, table: RelatedTable, related: Source) -> RelatedTable:
         engine, rows = self._engine, self._rows

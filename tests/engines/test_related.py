@@ -269,3 +269,17 @@ def test_a_view_serves_as_a_table(db):
     execute(db, "CREATE VIEW sales AS SELECT * FROM orders WHERE spend >= 0")
     assert db.classify("test", time="as_of", with_="sales", method="naive").roc_auc > 0.9
     exported_equals_classify(db, "test")
+
+
+@pytest.mark.parametrize("command", ["train", "cross_validate"])
+def test_only_the_columns_that_a_label_reads_count_as_its_own(db, command):
+    def trained(**options):
+        result = getattr(db, command)("train", with_="people:who", method="naive", **options)
+        return getattr(result, "model", result).training
+
+    put(db, "people", "who paid region", [(n, n % 7, "nesw"[n % 4]) for n in range(40)])
+    put(db, "train", "who kind paid", [(n, "ab"[n % 2], n % 7) for n in range(40)])
+    long = f"CASE WHEN kind = '{'x' * 70}' THEN FALSE ELSE paid > 3 END"
+    assert trained(label=long).left_out["people: paid"] == "named like the label"
+    put(db, "train", ["who", "who left"], [(n, "ab"[n % 2]) for n in range(40)])
+    assert "people: region" in trained(label="who left", ignore="who").kinds
