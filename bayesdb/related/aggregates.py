@@ -8,7 +8,15 @@ from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
-from bayesdb.related.keys import DAY_MICROS, key_names, keyed, our_keys, read_time, their_keys
+from bayesdb.related.keys import (
+    DAY_MICROS,
+    key_names,
+    keyed,
+    our_keys,
+    read_time,
+    their_keys,
+    without_zero_fraction,
+)
 
 T = TypeVar("T", bound=Hashable)
 
@@ -39,7 +47,7 @@ def event_value(writer: Writer, events: Source, name: str) -> Sql:
     column = events.require(name, "--with")
     text = writer.macro("as_text", read_column(writer, column, Kind.CATEGORY))
     if column.family.numeric:  # a column of codes becomes one of fractions once it has a gap
-        return writer.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
+        return without_zero_fraction(writer, text)
     return writer.sql("nullif({}, '')", writer.macro("lower", writer.macro("trim", text, SPACES)))
 
 

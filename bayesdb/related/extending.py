@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
-from bayesdb.errors import UsageError, quoted
+from bayesdb.errors import UsageError, listed, quoted
 from bayesdb.features.members import names_members
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
@@ -110,6 +110,7 @@ class Links:
             self._notes += undated_events(engine, related, related.require(table.time.theirs, ""))
         columns = list(self._usable(table, related))
         if table.is_look_up:
+            self._notes += self._unchecked_dates(table, related, columns)
             features = [RelatedFeature("", column.name) for column in columns]
         else:
             features = candidates(engine, rows, table, related, columns)
@@ -138,6 +139,20 @@ class Links:
                 self._left_out[name] = f"of type {column.type}"
             else:
                 yield column
+
+    def _unchecked_dates(
+        self, table: RelatedTable, related: Source, joined: Sequence[Column]
+    ) -> Iterator[str]:
+        """A time such as a year or 2024-Q1 cannot show which dates were still to come."""
+        engine, time = self._engine, self._time
+        if not time or time in date_columns(engine, self._rows):
+            return
+        names = [f"{table.title}: {c.name}" for c in date_columns(engine, related) if c in joined]
+        if names:
+            yield (
+                f"{listed(names)} may lie after a row's {time.name}, which is no date to compare "
+                "with. Leave out with --ignore what was not known by then."
+            )
 
     def _chosen(self, source: Source) -> list[Opened]:
         """All columns of look-up tables, and the few features of events that tell most."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind, read_column
@@ -15,6 +16,7 @@ DAY_MICROS = 86_400e6
 """Times are microseconds since 1970 in UTC."""
 
 _WHOLE = r"^\s*(-?[0-9]{1,37})(?:\.0*)?\s*$"
+_ANY_DECIMAL = "numeric"  # PostgreSQL's, whose family does not tell whether it has a fraction
 
 
 def key_type(ours: Column, theirs: Column) -> KeyType | None:
@@ -25,6 +27,14 @@ def key_type(ours: Column, theirs: Column) -> KeyType | None:
     if all(family.temporal for family in families):
         return KeyType.DAY if theirs.family == Family.DATE else KeyType.TIME
     return None if any(f.numeric or f.temporal for f in families) else KeyType.TEXT
+
+
+def exact_key_type(engine: Engine, related: Source, theirs: Column, kind: KeyType) -> KeyType:
+    """Decimals without a fraction are whole numbers. As doubles, long ones would merge."""
+    if kind != KeyType.NUMBER or theirs.type != _ANY_DECIMAL:
+        return kind
+    query = "SELECT 1 FROM {0} WHERE source.{1} <> floor(source.{1}) LIMIT 1"
+    return kind if engine.value(engine.sql(query, related, theirs)) else KeyType.WHOLE
 
 
 def our_keys(writer: Writer, rows: Source, keys: Sequence[Key]) -> list[Sql]:
@@ -51,13 +61,18 @@ def read_key(writer: Writer, column: Column, key: Key, rule: ParseRule | None = 
         # Versions 1.1 and 1.10 are two keys, and so are the codes 007 and 7.
         spelt = value_key(writer, text, Matching(key.keep_case, keep_zeros=True))
         return writer.sql("nullif({}, '')", spelt)
-    if column.family == Family.INTEGER:
+    if column.family == Family.INTEGER or column.type == _ANY_DECIMAL:
         return writer.sql("source.{}", column)
     if column.family == Family.FLOAT:
         pattern = "CASE WHEN abs({0}) < 9e18 AND {0} = floor({0}) THEN CAST({0} AS BIGINT) END"
         return writer.sql(pattern, writer.sql("source.{}", column))
     digits = writer.macro("first_group", text, _WHOLE)
     return writer.sql("CAST(nullif({}, '') AS DECIMAL(38, 0))", digits)
+
+
+def without_zero_fraction(writer: Writer, text: Sql) -> Sql:
+    """The text 7 for 7.0, and any other as it is."""
+    return writer.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
 
 
 def read_time(writer: Writer, column: Column, rule: ParseRule | None = None) -> Sql:

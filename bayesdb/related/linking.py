@@ -11,7 +11,7 @@ from bayesdb.features.columns import is_zoned
 from bayesdb.features.parsing import rule_of
 from bayesdb.model.related import Key, KeyType, RelatedTable
 from bayesdb.model.result_columns import own_columns
-from bayesdb.related.keys import key_type
+from bayesdb.related.keys import exact_key_type, key_type
 from bayesdb.related.matching import differs_by_case, examples, overlap, repeated_key
 from bayesdb.related.opening import Request
 from bayesdb.related.timing import date_columns, holds_days, later_dates, may_be_time
@@ -125,6 +125,7 @@ class Linker:
                 f"{quoted(theirs.name)} of {quoted(related.title)} is of type {theirs.type}. "
                 "Give both one type, or name other keys, as in --with TABLE:ours=theirs."
             )
+        kind = exact_key_type(engine, related, theirs, kind)
         if kind == KeyType.TIME and holds_days(self._engine, related, theirs):
             kind = KeyType.DAY
         elif kind == KeyType.TIME:

@@ -13,6 +13,7 @@ from bayesdb.model.related import Key, KeyType
 from bayesdb.related import spans
 from bayesdb.related.keys import (
     DAY_MICROS,
+    exact_key_type,
     key_names,
     key_type,
     keyed,
@@ -117,10 +118,10 @@ class SnapshotMaker:
                 "--key must name whose events they are, and cannot be the time or be called "
                 "as_of or label. Give another column, or rename it in a SELECT."
             )
-        self._keys = [
-            Key(c.name, c.name, key_type(c, c) or KeyType.TEXT, keep_case=case_sensitive)
-            for c in self._columns
-        ]
+        self._keys = []
+        for column in self._columns:
+            kind = exact_key_type(engine, events, column, key_type(column, column) or KeyType.TEXT)
+            self._keys.append(Key(column.name, column.name, kind, keep_case=case_sensitive))
 
     def make(self, where: str | None, train_table: Name, now_table: Name) -> Snapshots:
         engine, events, schedule = self._engine, self._events, self._schedule

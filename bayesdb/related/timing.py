@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Family, Source
+from bayesdb.engines.sql import Column, Family, Source, Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.features.columns import Kind, read_column
+from bayesdb.features.parsing import rule_of
 from bayesdb.files.rules import ParseRule
 from bayesdb.model.related import RelatedTable
 from bayesdb.related.keys import DAY_MICROS, key_names, keyed, our_keys, read_time, their_keys
 
 _FIRST_ROWS = 1_000  # show whether a column of text holds dates
-_FEW = 0.001  # of the rows: so many dates may be wrong, rather than tell of the future
+_FEW = 0.001  # of a column's dates: so many may be wrong, rather than tell of the future
 _DATE_TEXT = r"^ *([0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4})"
 _TIME_NAME = re.compile(r"(?i)(.*[\W_])?(at|ts|time|timestamp|epoch|date|day|week|month)")
 
@@ -59,18 +61,24 @@ def later_dates(
         dates := [column for column in date_columns(engine, related) if column.name not in keys]
     ):
         return []
-    values = {f"d{j}": read_time(engine, column) for j, column in enumerate(dates)}
+    values = {f"d{j}": _written_time(engine, related, column) for j, column in enumerate(dates)}
+    as_of = {"as_of": _written_time(engine, rows, time)}
     query = engine.render(
         "related/later_dates",
-        rows=keyed(
-            engine, rows, our_keys(engine, rows, table.keys), {"as_of": read_time(engine, time)}
-        ),
+        rows=keyed(engine, rows, our_keys(engine, rows, table.keys), as_of),
         related=keyed(engine, related, their_keys(engine, related, table.keys), values),
         keys=key_names(table.keys),
         dates=range(len(dates)),
     )
-    [(size, *later)] = engine.rows(query)
-    return [column for column, count in zip(dates, later, strict=True) if count > _FEW * size]
+    [counts] = engine.rows(query)
+    found = zip(dates, counts[::2], counts[1::2], strict=True)
+    return [column for column, given, later in found if later > _FEW * given]
+
+
+def _written_time(engine: Engine, source: Source, column: Column) -> Sql:
+    """Text is read in every form that training would take for a date, such as 31/12/2024."""
+    rule = replace(rule_of(source, column), is_plain=False)
+    return read_time(engine, column, rule if column.family == Family.TEXT else None)
 
 
 def undated_events(engine: Engine, events: Source, time: Column) -> Iterator[str]:
@@ -88,8 +96,8 @@ def undated_events(engine: Engine, events: Source, time: Column) -> Iterator[str
 def without_time(
     engine: Engine, source: Source, column: Column, rule: ParseRule | None = None
 ) -> tuple[int, str | None]:
-    """How many rows have no time in a column, and what one of them has instead."""
+    """How many rows have no time in a column, and what one has instead: digits, if any has."""
     text, time = read_column(engine, column, Kind.TEXT), read_time(engine, column, rule)
-    query = "SELECT count(*), min(nullif({}, '')) FROM {} WHERE {} IS NULL"
-    [(size, value)] = engine.rows(engine.sql(query, text, source, time))
+    query = engine.render("related/without_time", source=source, text=text, time=time)
+    [(size, value)] = engine.rows(query)
     return size, value

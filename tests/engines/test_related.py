@@ -283,3 +283,46 @@ def test_only_the_columns_that_a_label_reads_count_as_its_own(db, command):
     assert trained(label=long).left_out["people: paid"] == "named like the label"
     put(db, "train", ["who", "who left"], [(n, "ab"[n % 2]) for n in range(40)])
     assert "people: region" in trained(label="who left", ignore="who").kinds
+
+
+def test_dates_in_text_that_are_still_to_come_are_not_learnt(db):
+    for ours, theirs in (("%d/%m/%Y", "%Y-%m-%d"), ("%Y-%m-%d", "%m/%d/%Y")):
+        now, then = f"{END + 10 * DAY:{ours}}", f"{END + 15 * DAY:{theirs}}"
+        few_rows(db, [(n, now) for n in range(8)], "who as_of label")
+        put(db, "people", "who region left_on", [(n, "ns"[n % 2], then) for n in range(8)])
+        left_out = db.train(with_="people", time="as_of").training.left_out
+        assert left_out["people: left_on"] == "still to come for some rows"
+
+
+def test_the_date_of_a_rare_outcome_is_not_learnt(db):
+    few_rows(db, [(n, END) for n in range(4000)], "who as_of label")
+    people = [(n, "ns"[n % 2], END + DAY if n < 3 else None) for n in range(4000)]
+    put(db, "people", "who region left_on", people)
+    assert [f.name for f in linked(db, "people", time="as_of")[0].features] == ["people: region"]
+
+
+def test_dates_that_a_time_cannot_be_compared_with_are_named(db):
+    few_rows(db, [(n, 2020 + n % 4) for n in range(8)], "who season label")
+    put(db, "people", "who left_on", [(n, END + n * DAY) for n in range(8)])
+    assert '"people: left_on" may lie after' in linked(db, "people", time="season")[1]
+
+
+def test_a_dash_does_not_hide_times_that_cannot_be_read(db):
+    times = ["-", "31/01/2024", *(str(END - n * DAY) for n in range(9))]
+    put(db, "orders", "who at", [(1, time) for time in times])
+    with pytest.raises(DataError, match='"31/01/2024", which is not a time'):
+        db.snapshots("orders", key="who", time="at", ahead="2d", into="churn")
+
+
+def test_long_decimal_keys_stay_apart(db):
+    events = [(n, START + day * DAY) for n in range(6) for day in range(n, 20)]
+    put(db, "short", "n happened", events)
+    long = "CAST('10000000000000000000' AS DECIMAL(25, 0)) + n AS who"
+    execute(db, f"CREATE TABLE orders AS SELECT {long}, happened FROM short")
+    assert db.snapshots("orders", key="who", ahead="2d", into="churn").now_rows == 6
+    execute(db, "CREATE TABLE people AS SELECT who, count(*) AS size FROM orders GROUP BY who")
+    label = "CASE WHEN size > 17 THEN 'a' ELSE 'b' END AS label"
+    execute(db, f"CREATE TABLE train AS SELECT who, {label} FROM people")
+    table = linked(db, "people:who", ignore="who", numeric="people: size")[0]
+    assert (table.is_look_up, table.matched) == (True, 1)
+    assert db.predict([{"who": str(10**19 + n)} for n in (0, 5)]) == ["a", "b"]
