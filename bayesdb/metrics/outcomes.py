@@ -9,6 +9,7 @@ from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.classes import label_text
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
+from bayesdb.related.keys import without_zero_fraction
 
 _OUTCOME = "bayesdb_outcome"
 
@@ -112,7 +113,7 @@ def _key(engine: Engine, own: Column, other: Column) -> Sql:
         return engine.sql("source.{}", own)
     text = label_text(engine, own)
     if own.family == Family.FLOAT:
-        return engine.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
+        return without_zero_fraction(engine, text)
     return engine.sql("nullif({}, '')", engine.macro("trim", text, SPACES))
 
 

@@ -14,6 +14,8 @@ from bayesdb.metrics.differences import Contest, Contrast, Difference
 from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.metrics.intervals import paired_shares_interval, student_interval
 from bayesdb.metrics.predictions import Predictions
+from bayesdb.related.keys import without_zero_fraction
+from bayesdb.training.holding_out import group_of
 
 
 class _Sums(NamedTuple):
@@ -135,7 +137,7 @@ def _pair(
         """As text only where the types differ, which is slow."""
         if len({column.type for column in alike}) == 1:
             return engine.sql("source.{}", alike[place])
-        return engine.macro("keep_group", label_text(engine, alike[place]), r"^(-?[0-9]+)\.0+$")
+        return without_zero_fraction(engine, label_text(engine, alike[place]))
 
     rows = [
         engine.render(
@@ -143,9 +145,7 @@ def _pair(
             side=side,
             place=place,
             key=[Name("bayesdb_actual"), *(value(alike, place) for alike in columns)],
-            unit=engine.macro("row_hash", Name(group.name, "source"))
-            if group and not place
-            else None,
+            group=group_of(engine, sources[0], group.name) if group and not place else None,
             chance=side.comparison.chance,
             least_chance=LEAST_CHANCE,
         )

@@ -1,9 +1,13 @@
 {# For each labelled row of one side: what identifies it, its group, whether it is right, its log
-   loss, and its influence on the ROC AUC. #}
+   loss, and its influence on the ROC AUC. A row without a group is one by itself. #}
 SELECT
     {{ place }} AS side,
     {{ row_hash(key) }} AS row_key,
-    CAST({{ unit }} AS {{ text_type() }}) AS unit,
+{% if group %}
+    CAST(CASE WHEN {{ group }} = '' THEN {{ row_hash(key) }} ELSE {{ row_hash(group) }} END AS {{ text_type() }}) AS unit,
+{% else %}
+    CAST(NULL AS {{ text_type() }}) AS unit,
+{% endif %}
     bayesdb_right AS is_right,
     -ln(greatest(coalesce({{ as_double(chance) }}, 0), {{ least_chance }})) AS loss,
     {{ 0.0 }}

@@ -144,3 +144,18 @@ def test_another_tools_predictions_beside_results_with_late_labels(db):
     [contrast] = result.contrasts
     assert (contrast.finding, list(contrast.differences)) == ("worse", ["accuracy"])
     assert result.results["ours"].compared_rows == 300
+
+
+def test_a_group_is_what_it_is_in_training(db):
+    """Letter case plays no part, and a row without a value is in no group."""
+    pair = rivals(np.random.default_rng(0), 2, 200, 0.2)
+
+    def interval(who):
+        contest = db.compare(*(f.assign(who=who) for f in pair), group="who", **COLUMNS)
+        return contest.contrasts[0].differences["accuracy"].interval
+
+    names = [f"p{n % 20}" for n in range(200)]
+    shouted = [f" {name.upper()}" for name in names[100:]]
+    assert interval(names[:100] + shouted) == pytest.approx(interval(names))
+    alone = [f"own{n}" for n in range(160)]
+    assert interval(names[:40] + [None] * 160) == pytest.approx(interval(names[:40] + alone))
