@@ -136,4 +136,7 @@ def _models(
 
 
 def _of_rows(setup: Setup, source: Source, size: int | None = None) -> Setup:
-    return replace(setup, rows=replace(setup.rows, source=source, size=size or setup.rows.size))
+    """The same setup for other rows, which are as many unless `size` says otherwise."""
+    rows = replace(setup.rows, source=source, size=size or setup.rows.size)
+    training = replace(setup.model.training, rows=rows.size)
+    return replace(setup, rows=rows, model=replace(setup.model, training=training))

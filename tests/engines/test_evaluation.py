@@ -140,3 +140,14 @@ def test_shuffled_labels_give_chance_even_when_texts_repeat(db):
     rows = [(" ".join(f"w{rng.randrange(5000)}" for _ in range(9)), i % 2) for i in range(400)]
     put(db, "train", "text label", rows * 2)
     assert db.cross_validate(folds=4).mean_accuracy == pytest.approx(0.5, abs=0.07)
+
+
+def test_a_fold_has_the_reasons_of_a_model_trained_without_it(db):
+    put(db, "train", "c x text label", noisy_rows(90, 3))
+    options = {"method": "naive", "reasons": 2, "text": "text"}
+    db.cross_validate(folds=2, into="folds", **options)
+    rest, own = (f"SELECT c, x, text, label FROM folds WHERE fold = {fold}" for fold in (2, 1))
+    db.classify(own, train=rest, into="alone", **options)
+    pooled = [row for row in rows_of(db, "folds") if row["fold"] == 1]
+    for name in ("reason_1", "reason_2"):
+        assert Counter(row[name] for row in pooled) == Counter(column(db, name, "alone"))
