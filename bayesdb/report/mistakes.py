@@ -1,5 +1,6 @@
 """The report's most confident mistakes, with those of their cells that can name nobody."""
 
+import math
 from collections.abc import Sequence
 
 from bayesdb.engines.base import Engine
@@ -54,10 +55,13 @@ def _shown(
     if not texts or not trained:
         return {}
     if isinstance(trained, Source):
-        tiny = engine.value(engine.sql("SELECT count(*) FROM {}", trained)) <= MOST_TINY_ROWS
-        measured = column.family == Family.FLOAT
+        size = engine.value(engine.sql("SELECT count(*) FROM {}", trained))
+        tiny, measured = size <= MOST_TINY_ROWS, column.family == Family.FLOAT
+        # Which column was the group is not stored, and one person may have many rows.
+        fewest = max(FEWEST_ROWS, math.isqrt(size))
+        stored = label_text(engine, trained.require(column.name, "--table"))
         query = "SELECT {0} FROM {1} WHERE {0} IN ({2}) GROUP BY 1 HAVING count(*) >= {3}"
-        common = engine.sql(query, label_text(engine, column), trained, texts, FEWEST_ROWS)
+        common = engine.sql(query, stored, trained, texts, fewest)
     else:
         model, counts = trained
         own = [a for a in model.features if a.column.casefold() == column.name.casefold()]

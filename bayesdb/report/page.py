@@ -13,13 +13,14 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Column, Source
 from bayesdb.errors import DataError, UsageError, quoted
 from bayesdb.explain.explanation import explain_model
+from bayesdb.features.members import names_members
 from bayesdb.files.writing import replacing
 from bayesdb.metrics.comparison import Comparison
 from bayesdb.metrics.drift import drift_of_results
 from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
 from bayesdb.metrics.verdict import leads_with_ranking, named, verdict
 from bayesdb.model.definition import Model
-from bayesdb.report.mistakes import find_mistakes
+from bayesdb.report.mistakes import Trained, find_mistakes
 from bayesdb.report.probabilities import GAIN_SHARES, about_probabilities, gains
 from bayesdb.report.segments import periods, segments
 from bayesdb.store.results import Run
@@ -69,7 +70,8 @@ def write_report(
         engine.activity = "Drawing the report"
         layout = run.written.layout
         names = explanation.columns if explanation else layout.copied
-        left_out = {ROW, layout.actual, *(_keys(subject.model[0]) if subject.model else ())}
+        keys = _keys(subject.model[0]) if subject.model else filter(names_members, names)
+        left_out = {ROW, layout.actual, *keys}
         others = (name for name in names if name not in left_out)
         page |= _about_labels(engine, subject, result, asked, _columns(source, *others))
     environment = Environment(
@@ -109,13 +111,20 @@ def _about_labels(
         "mistakes": None,
     }
     if confidence := source.find(layout.confidence):
-        # Cross-validation's results are its training rows. Of a model that is gone, none are known.
-        known = None if subject.run.model else source
-        trained = (subject.model[0], subject.model[1].counts) if subject.model else known
+        trained = _trained(engine, subject)
         missed = result.second_class if ranks else None
         page |= about_probabilities(engine, comparison, confidence, result)
         page["mistakes"] = find_mistakes(engine, comparison, confidence, telling, trained, missed)
     return page
+
+
+def _trained(engine: Engine, subject: Subject) -> Trained:
+    """Cross-validation's training rows are its whole table, however few a query selects."""
+    if subject.model:
+        return subject.model[0], subject.model[1].counts
+    if subject.run.model or not (table := engine.find_table(subject.run.table)):
+        return None
+    return Source(table.name, engine.columns(table.name), subject.run.table)
 
 
 def _keys(model: Model) -> list[str | None]:

@@ -125,3 +125,16 @@ def test_many_classes_start_with_the_worst(db, folder):
         "class0",
     ]
     assert "The other 50 classes" in page
+
+
+def test_cross_validation_names_nobody(db, folder):
+    rows = table(0).drop(columns=COLUMN)
+    rows.insert(0, "who", [f"Person {n % 40}" for n in range(400)])
+    rows.insert(0, "note", [f"Secret {n}" for n in range(400)])
+    rows.insert(0, "ward", ["East", "West"] * 200)
+    db.cross_validate(rows, group="who", ignore="note", folds=2, method="naive", into="held_out")
+    for shown in ("held_out", "SELECT * FROM held_out WHERE predicted <> y LIMIT 15"):
+        db.report(folder / "report.html", table=shown)
+        page = (folder / "report.html").read_text("utf-8")
+        assert re.search("ward: (East|West)", page)
+        assert not re.search(r"Person \d|Secret \d", page)
