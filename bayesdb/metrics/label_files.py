@@ -20,6 +20,7 @@ _MOST_TITLES = 10
 _UNLIKELY = 0.1  # the chance that a label occurs just once, under which a lone value is no label
 _NAMES_DIFFER = 0.8  # in so many of their lines; the first words of labels recur more
 _SEPARATORS = "\t,;|"
+_NO_SEPARATOR = "\x1f"  # the csv module needs one, and from Python 3.13 refuses a line feed
 
 
 @dataclass(frozen=True)
@@ -211,7 +212,9 @@ def _cells(line: str, separator: str | None) -> list[str]:
     """Without the quotes and the empty last cells that a spreadsheet writes."""
     if not line:
         return []
-    cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator or "\n"))]
+    cells = [
+        cell.strip() for cell in next(csv.reader([line], delimiter=separator or _NO_SEPARATOR))
+    ]
     while len(cells) > 1 and not cells[-1]:
         cells.pop()
     return cells
