@@ -104,3 +104,14 @@ def recipe_of(engine: Engine, name: str, given: TrainingOptions) -> tuple[Model,
         )
     found = {"label": model.label.column, "time": training.time, "group": training.group}
     return model, TrainingOptions(**{**found, **training.options})
+
+
+def training_rows_of(model: Model) -> str:
+    """The query, table or file that it was trained on."""
+    query = model.training.query
+    if query and "***" in query:  # as `masked` left it, so it would select other rows
+        raise DataError(
+            f"The query of the model {quoted(model.name)} was stored without what looked like a "
+            "password. Name its rows with --table."
+        )
+    return query or model.training.source

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Unpack
 
 from bayesdb.api.keywords import takes
-from bayesdb.api.model_source import recipe_of
+from bayesdb.api.model_source import recipe_of, training_rows_of
 from bayesdb.api.session import Session
 from bayesdb.api.sources import open_source
 from bayesdb.files.options import ReadOptions
@@ -46,11 +46,11 @@ class ValidationMethods(Session):
         training = pick(TrainingOptions, options)
         folding = FoldOptions(folds, seed, every, shuffle)
         with self._job(writes=bool(into)):
-            kept, usual = Deciding(), "train"
+            kept = Deciding()
             if model is not None:
                 stored, training = recipe_of(engine, model, training)
-                kept, usual = stored.deciding, stored.training.query or stored.training.source
-            table = usual if table is None else table
+                kept, table = stored.deciding, training_rows_of(stored) if table is None else table
+            table = "train" if table is None else table
             target = ResultStore(engine).target(into, [table]) if into else None
             given = read_deciding(engine, pick(DecisionOptions, options))
             deciding = overruled(kept, given)

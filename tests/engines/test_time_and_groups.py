@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import rows_of
+from support import put, rows_of
 
 from bayesdb import DataError, UsageError
 
@@ -201,3 +201,11 @@ def test_the_recipe_of_a_stored_model(db):
     assert 0 < again.coverage < 1
     with pytest.raises(UsageError, match="its own training options"):
         db.cross_validate(model="kept", alpha=1)
+
+
+def test_a_recipe_does_not_run_a_query_that_was_masked(db):
+    put(db, "train", "c label", [(f"mailto:{c}@b", "yn"[n % 2]) for n in range(9) for c in "pqr"])
+    db.train("SELECT * FROM train WHERE c <> 'mailto:p@b'", model="mail")
+    with pytest.raises(DataError, match="Name its rows with"):
+        db.cross_validate(model="mail", folds=2)
+    assert db.cross_validate("train", model="mail", folds=2).rows == 27
