@@ -1,8 +1,10 @@
 """How to decide: the options that a model keeps, overruled by those that a command was given."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Name, Row
@@ -120,31 +122,40 @@ def _threshold(given: str | Mapping[object, float]) -> tuple[str, float]:
         [(name, share)] = [given.rsplit("=", 1)] if isinstance(given, str) else given.items()
         if 0 <= float(share) <= 1:
             return str(name), float(share)
-    except ValueError:
+    except (AttributeError, TypeError, ValueError):
         pass
     raise UsageError(f"--threshold is {quoted(given)}. Give a class and a share, as in yes=0.2.")
 
 
 def _cost_rows(engine: Engine, given: GivenCosts) -> tuple[tuple[str, str, float], ...]:
-    rows: Sequence[Row]
-    if isinstance(given, list):
-        rows = given
+    if isinstance(given, list | tuple):
+        rows = [*map(_cells, given)]
     elif isinstance(given, Mapping):
-        rows = [(*pair, cost) for pair, cost in given.items()]
+        rows = [(*_cells(pair), cost) for pair, cost in given.items()]
     else:
-        from bayesdb.files.loading import stage
-
-        local = engine.local
-        table = stage(local, given, known=_COST_COLUMNS)
-        columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
-        order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
-        rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
-        if not rows:
-            raise DataError("The file of --cost has no rows. Add some, or leave out --cost.")
+        rows = _read_costs(engine, given)
     for row in rows:
-        if len(row) != 3 or not isinstance(row[2], int | float) or not math.isfinite(row[2]):
+        if len(row) != 3 or not isinstance(row[2], Real | Decimal) or not math.isfinite(row[2]):
             raise DataError(
                 f"--cost has the row {listed(row)}. Give rows of actual class, predicted class "
                 "and a number."
             )
     return tuple((str(actual), str(predicted), float(cost)) for actual, predicted, cost in rows)
+
+
+def _cells(given: object) -> Row:
+    """A lone value is one cell, so that "no" is not taken for the classes n and o."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+
+
+def _read_costs(engine: Engine, file: object) -> list[Row]:
+    from bayesdb.files.loading import stage
+
+    local = engine.local
+    table = stage(local, file, known=_COST_COLUMNS)
+    columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
+    order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
+    rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
+    if not rows:
+        raise DataError("The file of --cost has no rows. Add some, or leave out --cost.")
+    return rows

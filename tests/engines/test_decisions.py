@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -161,3 +162,15 @@ def test_explain_speaks_the_users_terms(db):
     )
     db.train(method="naive")
     assert db.explain().pointers["mid"][0].description.startswith("low age (mean 37")
+
+
+def test_costs_and_thresholds_from_python(db):
+    put(db, "train", "c label", [("a", "yes"), ("b", "no")])
+    for cost in ((("yes", "no", np.int64(5)),), {("yes", "no"): Decimal(5)}):
+        assert db.train(cost=cost).deciding.cost == (("yes", "no", 5.0),)
+    for cost in ({"yes": 5}, {1: 5}, [5]):
+        with pytest.raises(DataError, match="Give rows of actual class"):
+            db.train(cost=cost)
+    for threshold in (0.2, {"yes": None}):
+        with pytest.raises(UsageError, match="Give a class and a share"):
+            db.train(threshold=threshold)
