@@ -11,7 +11,7 @@ from bayesdb.options import Names
 
 # What opens a Jinja tag, and what Jinja would turn into a line feed. A raw block would not do,
 # since a value could end it.
-_NOT_TEXT = re.compile(r"\{(?=[{%#])|\r")
+_NOT_TEXT = re.compile(r"\{(?=[{%#\r])|\r")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from exported import like_jinja
 from support import execute, mixed, process, put, rows_of
 
 import bayesdb
+from bayesdb.scoring.dbt import as_template
 
 NAMES = "x y c note label"
 
@@ -142,3 +143,8 @@ def test_related_tables_are_read_updated_from_and_missed_by_a_copy(db):
     copy = db.copy("m", ":memory:")
     assert copy.missing_tables == ["shops"]
     assert 'from "shops", which that database lacks' in copy.notes[0]
+
+
+def test_a_brace_before_a_carriage_return_stays_text():
+    query = 'SELECT "a{\r\nb"'
+    assert jinja2.Template(as_template(query)).render() == query
