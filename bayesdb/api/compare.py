@@ -11,12 +11,12 @@ from bayesdb.engines.sql import ROW
 from bayesdb.errors import UsageError, worded
 from bayesdb.metrics.comparison import Comparison
 from bayesdb.metrics.differences import Contest
-from bayesdb.metrics.outcomes import key_names
+from bayesdb.metrics.outcomes import key_pairs
 from bayesdb.metrics.pairing import compare_results
 from bayesdb.metrics.predictions import Predictions
 from bayesdb.model.result_columns import own_columns
 
-MOST_RESULTS = 20
+MOST_RESULTS = 20  # one query pairs them all, with some columns for each
 
 
 def compare(
@@ -37,7 +37,7 @@ def compare(
             if measured.outcomes:
                 notes += label_notes(measured, Comparison(engine, predictions))
         first = opened[0].source
-        keys = [ours.name for ours, _ in key_names(request.on, first)]
+        keys = [ours.name for ours, _ in key_pairs(request.on, first)]
         shared = [_own_names(*pair) for pair in zip(opened, results.values(), strict=True)]
         contest = compare_results(
             engine,

@@ -11,7 +11,7 @@ from bayesdb.errors import DataError, UsageError, quoted
 from bayesdb.files.options import ReadOptions
 from bayesdb.files.rules import ParseRule
 from bayesdb.metrics.columns import predictions_in
-from bayesdb.metrics.outcomes import Outcomes, join_outcomes, key_names, label_of
+from bayesdb.metrics.outcomes import Outcomes, join_outcomes, key_pairs, label_of
 from bayesdb.metrics.predictions import Predictions
 from bayesdb.model.definition import LabelExpression, Model
 from bayesdb.scoring.weights import derive_weights
@@ -74,7 +74,7 @@ class Measured:
         layout = self.run.written.layout if self.run else None
         usual = layout.actual or layout.label.column if layout else None
         if self.outcomes:
-            keys = key_names(request.on, source)
+            keys = key_pairs(request.on, source)
             label = request.actual and self.outcomes.require(request.actual, "--actual")
             label = label or label_of(self.outcomes, keys, usual)
             source, outcome, joined = join_outcomes(engine, source, self.outcomes, keys, label)
@@ -132,7 +132,7 @@ def open_measured(engine: Engine, table: object, request: Request) -> Measured:
     if request.outcomes is None:
         return Measured(source, run, request)
     # Text stays text, so that the key 007 is not read as 7.
-    keys = key_names(request.on, source)
+    keys = key_pairs(request.on, source)
     texts = [theirs for ours, theirs in keys if ours.family == Family.TEXT]
     names = [theirs for _, theirs in keys]
     expression = None

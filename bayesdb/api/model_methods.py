@@ -182,7 +182,7 @@ class ModelMethods(Session):
         with self._job(writes=True):
             if keep_versions:
                 with self.engine.transaction():
-                    dropped = versions.prune(self.engine, str(name or model), keep_versions)
+                    dropped = versions.prune(self.engine, name or model or "", keep_versions)
                 return "versions", ", ".join(entry.full_name for entry in dropped)
             if name is not None:
                 return catalog.drop_either(self.engine, name)

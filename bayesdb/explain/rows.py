@@ -26,8 +26,8 @@ from bayesdb.scoring.weights import derive_weights
 from bayesdb.terms.base import Term
 from bayesdb.terms.counts import MOST_KEYS, Counts
 
-MOST_ROWS = 100
-_LARGEST_PARTS = 3
+MOST_ROWS = 100  # their parts are fetched, and each row fills a screen
+_LARGEST_PARTS = 3  # of a text's words; the others are shown as one sum
 
 _Part = tuple[int, str, Sequence[float]]
 """A line, some words, and what they add to each class."""

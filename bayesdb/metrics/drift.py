@@ -8,6 +8,7 @@ from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError
 from bayesdb.features.columns import Kind
 from bayesdb.model.definition import Model
+from bayesdb.model.related import Aggregate
 from bayesdb.scoring.feed import ColumnStatistics, column_statistics
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.profile import take_profile
@@ -15,11 +16,17 @@ from bayesdb.scoring.runner import prepare
 from bayesdb.terms.base import Drift, Weights, by_kind
 
 _FEWEST_ROWS = 30  # in fewer, any mix of values can be chance
-_CUMULATIVE = ("count", "sum", "days_since_first", "least", "greatest")
 _MOST_VALUES = 20_000  # comparing the mix of more would slow a scoring run
 _NOTABLE = 0.1  # of the rows
 _NOTABLY_UNSEEN = 0.25  # of a text's words
 _STANDARD_ERRORS = 4  # by which a mean must move, so that a thousand columns raise no false alarm
+_CUMULATIVE = (
+    Aggregate.COUNT,
+    Aggregate.SUM,
+    Aggregate.DAYS_SINCE_FIRST,
+    Aggregate.LEAST,
+    Aggregate.GREATEST,
+)
 
 
 def find_drift(

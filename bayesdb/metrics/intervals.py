@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from bayesdb.model.wilson import wilson_bounds
+
 Z = 1.959963984540054
 """The 97.5th percentile of the normal distribution."""
 
@@ -21,9 +23,7 @@ class Interval(NamedTuple):
 
 def share_interval(hits: float, rows: float, z: float = Z) -> Interval:
     """Wilson's score interval, which also holds for few rows and near 0 and 1."""
-    centre = (hits + z * z / 2) / (rows + z * z)
-    margin = z * math.sqrt(max(hits * (rows - hits), 0) / rows + z * z / 4) / (rows + z * z)
-    return Interval(centre - margin, centre + margin).within(0.0, 1.0)
+    return Interval(*wilson_bounds(hits, rows, z)).within(0.0, 1.0)
 
 
 def paired_shares_interval(gained: int, lost: int, rows: int) -> Interval:

@@ -16,7 +16,7 @@ from bayesdb.files.rows import is_blank_line, is_number
 
 File = str | PathLike[str]
 
-_MOST_TITLES = 10
+_MOST_TITLES = 10  # lines above the labels; any later line is a label
 _UNLIKELY = 0.1  # the chance that a label occurs just once, under which a lone value is no label
 _NAMES_DIFFER = 0.8  # in so many of their lines; the first words of labels recur more
 _SEPARATORS = "\t,;|"

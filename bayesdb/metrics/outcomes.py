@@ -41,7 +41,7 @@ class Outcomes:
             )
 
 
-def key_names(on: str | Sequence[str], scored: Source) -> list[tuple[Column, str]]:
+def key_pairs(on: str | Sequence[str], scored: Source) -> list[tuple[Column, str]]:
     """Each key's column in the scored rows and its name in the outcomes: KEY, or ours=theirs."""
     items = [on] if isinstance(on, str) else on
     keys = [key for item in items for key in ([item] if scored.find(item) else item.split(","))]

@@ -11,7 +11,7 @@ from bayesdb.features.columns import Kind, read_column
 from bayesdb.metrics.comparison import Comparison
 from bayesdb.metrics.evaluation import Evaluation
 
-MOST_SEGMENTS = 1_000
+MOST_SEGMENTS = 1_000  # each has a confusion matrix of its own in Python
 
 Segments = dict[str | None, Evaluation]
 """By name, in rising order. Rows without a value come last, as None."""

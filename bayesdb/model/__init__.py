@@ -1,1 +1,1 @@
-"""What a model is: its features, its terms, its counts, and how they are stored."""
+"""What a model is: its definition, and which of its values are too rare to show."""

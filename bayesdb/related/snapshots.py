@@ -23,7 +23,7 @@ from bayesdb.related.keys import (
 )
 from bayesdb.related.timing import date_columns, undated_events
 
-MOST_DATES = 20_000
+MOST_DATES = 20_000  # they are listed in the query
 
 _FEWEST_DATES = 3  # tuning holds out whole dates, and needs some to learn from
 _FEW_NOW = 0.1  # of the keys of an average date: with fewer, the newest event is likely a stray

@@ -13,7 +13,7 @@ from bayesdb.model.rarity import FEWEST_ROWS, MOST_TINY_ROWS, common_keys, is_ti
 from bayesdb.terms.counts import Counts
 
 _MISTAKES = 10
-_COLUMNS = 4
+_COLUMNS = 4  # whose cells fit on one line under a mistake
 
 Trained = tuple[Model, Counts] | Source | None
 """What tells how many training rows have a value: a model, the rows themselves, or nothing."""
@@ -29,16 +29,17 @@ def find_mistakes(
 ) -> list[Row]:
     """Each one's confidence, label, guess and cells by name, but for rows of the class `missed`."""
     own, columns = comparison.predictions, telling[:_COLUMNS]
-    first = [confidence, own.actual, own.best_guess or own.predicted, own.source.find(ROW)]
-    first = [column for column in first if column]
+    number = own.source.find(ROW)
+    first = [confidence, own.actual, own.best_guess or own.predicted, *([number] if number else [])]
     values = [*first, *(label_text(engine, column) for column in columns)]
     query = (
         "SELECT {} FROM {} AS source WHERE bayesdb_right = 0 AND bayesdb_actual <> {} "
         "ORDER BY 1 DESC, {} LIMIT {}"
     )
-    left_out, order = comparison.labels.index(missed) if missed else -1, 4 if first[3:] else 2
-    rows = engine.rows(engine.sql(query, values, comparison.judged(), left_out, order, _MISTAKES))
-    mistakes = [(*row[:3], {ROW: row[3]} if first[3:] else {}) for row in rows]
+    left_out = comparison.labels.index(missed) if missed else -1
+    ties = 4 if number else 2  # the place of the row's number, or else of its label
+    rows = engine.rows(engine.sql(query, values, comparison.judged(), left_out, ties, _MISTAKES))
+    mistakes = [(*row[:3], {ROW: row[3]} if number else {}) for row in rows]
     for j, column in enumerate(columns, len(first)):
         texts = [row[j] for row in rows if row[j]]
         shown = {None: "missing", "": "missing"} | _shown(engine, column, texts, trained)

@@ -26,7 +26,7 @@ from bayesdb.report.segments import periods, segments
 from bayesdb.store.results import Run
 from bayesdb.terms.base import Weights
 
-_MOST_DRAWN_CLASSES = 100
+_MOST_DRAWN_CLASSES = 100  # the matrix of more is wider than the page
 
 
 @dataclass(frozen=True)

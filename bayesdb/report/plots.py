@@ -30,7 +30,7 @@ _STYLE = {
 _GUIDE: dict[str, Any] = {"linestyle": "--", "color": "#777777", "linewidth": 1}
 _DIAGONAL = ((0, 1), (0, 1))
 _MOST_PERIOD_NAMES = 4  # that fit under a plot
-_STEADY_ROWS = 30
+_STEADY_ROWS = 30  # one more row then moves a precision by at most 3 points
 
 _Line = tuple[Array, Array]
 _Guide = tuple[tuple[int, int], tuple[int, int]]

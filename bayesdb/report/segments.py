@@ -16,7 +16,7 @@ from bayesdb.metrics.verdict import leads_with_ranking, named
 from bayesdb.model.rarity import FEWEST_ROWS
 from bayesdb.report import plots
 
-_MOST_PERIODS = 36
+_MOST_PERIODS = 36  # a month by days, or three years by months
 _MOST_VALUES = 12  # of a column that nobody asked for
 _COLUMNS_TRIED, _COLUMNS_SHOWN = 8, 2
 _SLIVER = 0.02  # of the largest period; the interval of a smaller one would dwarf a plot

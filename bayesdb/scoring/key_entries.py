@@ -51,9 +51,8 @@ def _category_keys(plan: Plan, features: Mapping[int, Feature], facts: Name) -> 
     writer, matched, keys = plan.planner.script, plan.planner.matched, {}
     if not (features and matched):
         return {}
-    spelt = "(SELECT facts.term, matched.value, class, fact, evidence FROM {} AS facts JOIN {} "
-    spelt += "AS matched ON matched.term = facts.term AND matched.shown = facts.value)"
-    entries = _entries(plan, matched, writer.sql(spelt, facts, matched))
+    spelt = writer.subquery("scoring/spelt_facts", facts=facts, matched=matched)
+    entries = _entries(plan, matched, spelt)
     for i, feature in features.items():
         text = writer.macro("as_text", feature.read(writer, plan.source))
         stage = Stage({of("key", i): writer.sql("coalesce({}, '')", text)})

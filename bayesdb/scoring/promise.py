@@ -6,6 +6,7 @@ from typing import Any
 
 from bayesdb.errors import DataError, quoted
 from bayesdb.model.definition import Model
+from bayesdb.model.wilson import wilson_bounds
 
 _MARGIN = 1.0
 """In standard errors. With none, half of all promises would fail by the luck of the rows."""
@@ -48,6 +49,5 @@ def make_promise(model: Model, precision: float) -> Promise:
 
 
 def _assured(accuracy: float, rows: float) -> float:
-    """The lower end of Wilson's score interval."""
-    spread = math.sqrt(rows * accuracy * max(1 - accuracy, 0) + _MARGIN**2 / 4)
-    return (rows * accuracy + _MARGIN**2 / 2 - _MARGIN * spread) / (rows + _MARGIN**2)
+    """The accuracy of so many rows, less the margin."""
+    return wilson_bounds(accuracy * rows, rows, _MARGIN)[0]

@@ -17,7 +17,7 @@ from bayesdb.scoring.key_entries import LINE, of
 from bayesdb.scoring.key_figures import AGAINST, AT_ONCE, TOWARD
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.rule import Rule
-from bayesdb.scoring.sharing import Sharing
+from bayesdb.scoring.sharing import LEAST_BID, Sharing
 from bayesdb.scoring.sums import pick
 from bayesdb.terms.expressions import ScoreExpression, Stage, merged
 
@@ -62,6 +62,7 @@ def _reasons(sharing: Sharing, rule: Rule) -> Sql | None:
             decided=sharing.decided,
             facts=rule.facts,
             margin=margin_of(writer, amounts(plan), "decided"),
+            least=LEAST_BID,
         )
         for keys in sharing.key_sums
         if planner.terms[keys.term or 0].gives_reasons
@@ -119,6 +120,6 @@ def _mean_bids(plan: Plan, numbers: Sequence[ScoreExpression]) -> list[Stage]:
         )
         fact = writer.sql("({} + {})", mean_fact(plan.planner.model, i), TOWARD)
         bids[of("mean_bid", i)] = writer.formulas("scoring/sharing")(
-            "bid", of("adds", i), fact, 1e-9
+            "bid", of("adds", i), fact, LEAST_BID
         )
     return [Stage(margins), Stage(bids)]

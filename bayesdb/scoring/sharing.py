@@ -20,6 +20,7 @@ from bayesdb.scoring.sums import sums_query
 from bayesdb.terms.expressions import ScoreExpression, Stage, staged
 
 SIDES = ("fact", "opposed")
+LEAST_BID = 1e-9  # a margin under it is rounding, and no reason
 
 
 class Sharing:
@@ -115,7 +116,7 @@ class Sharing:
             if fellows[1:]:
                 margin = of("merged", j)
                 totals[margin] = self._formula("merged", of("fact", j), alike)
-            bids[of("bid", j)] = self._formula("bid", margin, of("fact", j), 1e-9)
+            bids[of("bid", j)] = self._formula("bid", margin, of("fact", j), LEAST_BID)
         return [Stage(totals), Stage(bids)]
 
     def rows(self, stages: Sequence[Stage]) -> Sql:

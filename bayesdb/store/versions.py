@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesdb.engines.base import Engine
+from bayesdb.engines.sql import Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.store.entries import (
     LATEST,
@@ -39,9 +40,9 @@ def prepare_archive(engine: Engine) -> None:
 def archive(engine: Engine, live: ModelEntry) -> None:
     """Moves a live version out of the way of the next."""
     for part in PARTS:
-        columns = "*, {2}" if part in COUNT_PARTS else "*"
-        values = table_of(part, live=False), rows_of(engine, live, part), live.version
-        engine.run(engine.sql(f"INSERT INTO {{0}} SELECT {columns} FROM {{1}}", *values))
+        columns = [Sql("*"), live.version] if part in COUNT_PARTS else [Sql("*")]
+        values = table_of(part, live=False), columns, rows_of(engine, live, part)
+        engine.run(engine.sql("INSERT INTO {} SELECT {} FROM {}", *values))
     delete_live(engine, [live.name])
 
 

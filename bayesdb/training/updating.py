@@ -23,7 +23,7 @@ from bayesdb.training.label import in_order, match_label
 from bayesdb.training.rows import LabelledRows
 
 T = TypeVar("T")
-_ROUNDING = 1e-12
+_ROUNDING = 1e-12  # a sum of weights that is so small beside its parts is 0
 _TOLERATED = 1e-5  # of a variance; the bound on the error is some hundred times the usual one
 
 

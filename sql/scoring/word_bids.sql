@@ -1,5 +1,5 @@
 {# The bid of each word that is a fact for its row's class: (line, bid, shown). #}
-SELECT line, {{ formulas("scoring/sharing")("bid", name("margin"), name("fact"), 1e-9) }} AS bid, {{ as_text(none) }} AS shown
+SELECT line, {{ formulas("scoring/sharing")("bid", name("margin"), name("fact"), least) }} AS bid, {{ as_text(none) }} AS shown
 FROM (
     SELECT parts.line, facts.fact, {{ margin }} AS margin
     FROM ({{ contributions }}) AS parts
