@@ -32,7 +32,9 @@ def compare(
             is_named = isinstance(table, str | PathLike) and not is_select(table)
             name = measured.source.title if is_named else f"results {place}"
             predictions = measured.predictions(engine)[0]
-            results[f"{name} ({place})" if name in results else name] = predictions
+            while name in results:
+                name += f" ({place})"
+            results[name] = predictions
             notes += predictions.notes
             if measured.outcomes:
                 notes += label_notes(measured, Comparison(engine, predictions))

@@ -159,3 +159,8 @@ def test_a_group_is_what_it_is_in_training(db):
     assert interval(names[:100] + shouted) == pytest.approx(interval(names))
     alone = [f"own{n}" for n in range(160)]
     assert interval(names[:40] + [None] * 160) == pytest.approx(interval(names[:40] + alone))
+
+
+def test_results_that_are_given_twice_get_names_of_their_own(db, two):
+    db.classify("test", model="latest", into="a (3)")
+    assert list(db.compare("a", "a (3)", "a").results) == ["a", "a (3)", "a (3) (3)"]
