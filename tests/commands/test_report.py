@@ -138,3 +138,15 @@ def test_cross_validation_names_nobody(db, folder):
         page = (folder / "report.html").read_text("utf-8")
         assert re.search("ward: (East|West)", page)
         assert not re.search(r"Person \d|Secret \d", page)
+
+
+@pytest.mark.parametrize("rare", [3, 8])
+def test_a_page_on_rows_that_are_all_undecided(db, folder, rare):
+    rows = pd.DataFrame([("abc"[n % 3], "yes" if n % rare == 0 else "no") for n in range(200)])
+    rows = rows.set_axis(["c", "label"], axis=1)
+    db.classify(rows, train=rows, into="scored", method="naive", min_confidence=1)
+    db.report(folder / "report.html")
+    page = (folder / "report.html").read_text("utf-8")
+    assert "<b>0.0%</b>of rows decided" in page
+    assert "None" not in page
+    assert "<b>undefined" not in page
