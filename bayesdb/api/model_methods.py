@@ -28,8 +28,8 @@ from bayesdb.model.definition import Model
 from bayesdb.options import Names
 from bayesdb.scoring.options import DecisionOptions
 from bayesdb.store import versions
-from bayesdb.store.entries import ModelEntry
-from bayesdb.store.models import LATEST, ModelStore
+from bayesdb.store.entries import LATEST, ModelEntry
+from bayesdb.store.models import ModelStore
 
 if TYPE_CHECKING:
     from bayesdb.api.copying import Copy
@@ -182,7 +182,7 @@ class ModelMethods(Session):
         with self._job(writes=True):
             if keep_versions:
                 with self.engine.transaction():
-                    dropped = versions.prune(self.engine, str(name or model), keep_versions)
+                    dropped = versions.prune(self.engine, name or model or "", keep_versions)
                 return "versions", ", ".join(entry.full_name for entry in dropped)
             if name is not None:
                 return catalog.drop_either(self.engine, name)

@@ -9,6 +9,7 @@ from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.classes import label_text
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
+from bayesdb.related.keys import without_zero_fraction
 
 _OUTCOME = "bayesdb_outcome"
 
@@ -40,7 +41,7 @@ class Outcomes:
             )
 
 
-def key_names(on: str | Sequence[str], scored: Source) -> list[tuple[Column, str]]:
+def key_pairs(on: str | Sequence[str], scored: Source) -> list[tuple[Column, str]]:
     """Each key's column in the scored rows and its name in the outcomes: KEY, or ours=theirs."""
     items = [on] if isinstance(on, str) else on
     keys = [key for item in items for key in ([item] if scored.find(item) else item.split(","))]
@@ -112,7 +113,7 @@ def _key(engine: Engine, own: Column, other: Column) -> Sql:
         return engine.sql("source.{}", own)
     text = label_text(engine, own)
     if own.family == Family.FLOAT:
-        return engine.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
+        return without_zero_fraction(engine, text)
     return engine.sql("nullif({}, '')", engine.macro("trim", text, SPACES))
 
 

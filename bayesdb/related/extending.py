@@ -1,13 +1,12 @@
 """From `--with` to training rows that have the chosen features as columns."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Source
-from bayesdb.errors import UsageError, quoted
+from bayesdb.errors import UsageError, listed, quoted
 from bayesdb.features.members import names_members
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
@@ -51,14 +50,18 @@ class Extended:
 class Links:
     """The tables of `--with` and all their candidate features. No row's class has shaped them."""
 
-    def __init__(self, engine: Engine, rows: Source, options: TrainingOptions) -> None:
-        self._engine, self._rows, self._given = engine, rows, options
+    def __init__(
+        self, engine: Engine, rows: Source, options: TrainingOptions, label_inputs: Sequence[str]
+    ) -> None:
+        """`label_inputs` are the columns that the label is worked out from, if it is."""
+        self._engine, self._rows = engine, rows
         requests = open_requests(engine, options.with_)
         ignored = _listed(options.ignore, rows)
         self.options = replace(options, ignore=[name for name in ignored if rows.find(name)])
         """For the rows as they are: --ignore names only their own columns."""
         self._time = rows.require(options.time, "--time") if options.time else None
-        self._outcome = self._outcome_columns()
+        label = find_label(engine, rows, self.options).label.column
+        self._outcome = rows.named([label, *label_inputs], "--label")
         engine.activity = "Finding the keys of the related tables"
         unusable = [*self._outcome, *rows.named(options.weight or (), "--weight")]
         tables = [
@@ -100,16 +103,6 @@ class Links:
             if table.time and names_members(key.ours) and key.ours.casefold() not in asked
         }
 
-    def _outcome_columns(self) -> list[Column]:
-        """The label, and the columns that it is worked out from, which are among the ignored."""
-        rows, options = self._rows, self.options
-        label = find_label(self._engine, rows, options).label.column
-        words = set(re.findall(r"\w+", label.casefold()))
-        read = [
-            name for name in options.ignore if set(re.findall(r"\w+", name.casefold())) <= words
-        ]
-        return rows.named([label, *read], "--label")
-
     def _with_features(self, table: RelatedTable, related: Source) -> RelatedTable:
         engine, rows = self._engine, self._rows
         check_rows(engine, table, rows)
@@ -117,6 +110,7 @@ class Links:
             self._notes += undated_events(engine, related, related.require(table.time.theirs, ""))
         columns = list(self._usable(table, related))
         if table.is_look_up:
+            self._notes += self._unchecked_dates(table, related, columns)
             features = [RelatedFeature("", column.name) for column in columns]
         else:
             features = candidates(engine, rows, table, related, columns)
@@ -145,6 +139,20 @@ class Links:
                 self._left_out[name] = f"of type {column.type}"
             else:
                 yield column
+
+    def _unchecked_dates(
+        self, table: RelatedTable, related: Source, joined: Sequence[Column]
+    ) -> Iterator[str]:
+        """A time such as a year or 2024-Q1 cannot show which dates were still to come."""
+        engine, time = self._engine, self._time
+        if not time or time in date_columns(engine, self._rows):
+            return
+        names = [f"{table.title}: {c.name}" for c in date_columns(engine, related) if c in joined]
+        if names:
+            yield (
+                f"{listed(names)} may lie after a row's {time.name}, which is no date to compare "
+                "with. Leave out with --ignore what was not known by then."
+            )
 
     def _chosen(self, source: Source) -> list[Opened]:
         """All columns of look-up tables, and the few features of events that tell most."""
