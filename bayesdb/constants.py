@@ -86,9 +86,10 @@ USEFUL_ROUND = 0.01  # of the loss: a round that gains less is the last
 TAKEN_AT_ONCE = 6  # more in one round would repeat each other
 MOST_AXES = 4  # cells of more are nearly all empty
 MOST_CELL_WEIGHTS = 70_000  # cells times classes in one term: the size of its look-up table
-CANDIDATES = 400  # in a round, each costing three passes over the errors
+CANDIDATES = 400  # in a round, each costing two passes over the errors
 FIRST_PAIRS = 3_000  # all pairs of 78 features
 MOST_ERRORS = 24_000  # ranking needs no more
+SCREENING = 4  # one in so many errors picks one in so many candidates, and seldom misses the best
 SIGNIFICANT = 3.5  # standard deviations, for the best of some hundred candidates
 
 # Many-valued features
@@ -100,12 +101,14 @@ FEWEST_PAIRED_ROWS = 5  # the pairs of a rarer value tell nothing, and could nam
 
 # Corrections by rules
 STEP = 0.2  # of a Newton step: smaller ones gain little more, and need more trees
+LONG_STEP = 0.3  # from so many rows on, leaves are less noisy, and a third fewer trees do as well
+LONG_STEP_ROWS = 20_000
 DEPTH = 7  # conditions in a rule
 SPLITS = 30  # in a tree, on average; scoring takes time in proportion
 MOST_ROUND_SPLITS = 600  # with many classes; the leaves of several rounds must fit one term
 MOST_CORRECTED_CLASSES = 100  # with more, the sample has too few rows of each for a tree
-CORRECTION_ROUNDS = 120  # few tables gain any more by then
-PATIENCE = 10  # rounds without a gain on the held-out rows, which is noisy
+MOST_STEPS = 24  # rounds times their step; few tables gain any more by then
+PATIENCE = 2  # likewise, without a gain on the held-out rows, which is noisy
 CORRECTION_FOLDS = 5  # one is held out to say when to stop; in a small sample, each in turn
 MOST_REFITTED_SCORES = 30_000  # rows times trees in a round, up to which a sample is small
 LEAST_CORRECTION_GAIN = 1.5  # in log likelihood; the best of ten rounds of noise gains less

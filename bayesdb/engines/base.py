@@ -1,5 +1,6 @@
 """What every engine does: run rendered SQL through SQLAlchemy, in transactions."""
 
+import os
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -227,6 +228,15 @@ class Engine(Writer):
 
     def current_schema(self) -> str:
         return str(self.value(Sql("SELECT current_schema()")))
+
+    @property
+    def cores(self) -> int:
+        """How many of this machine's the work may use."""
+        return os.cpu_count() or 1
+
+    def in_parts(self, source: Source, rows: int, line: Column | None = None) -> Source:
+        """The same rows, for a scan that every core should share in. `line` numbers them."""
+        return source
 
     def progress(self) -> float | None:
         """How far the running statement is, from 0 to 1, if known. Any thread may ask."""

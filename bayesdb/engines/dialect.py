@@ -26,6 +26,8 @@ CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 HAS_OFFSET = "':[0-9.]+( ?[AaPp][Mm])? *[-+][0-9]|:[0-9.]+ [A-Za-z]+/[A-Za-z]'"
 """A pattern for a time with a zone, which a cast to TIMESTAMP would ignore. Z needs no shift."""
 
+_SUMMANDS = 4  # in a pair of brackets
+
 
 @dataclass(frozen=True)
 class Capabilities:
@@ -92,6 +94,8 @@ class Dialect:
         "position": "row_number() OVER ()",
         # A position as a number below 2^31.
         "place": "({0} % 2147483647)",
+        # 2 to the power of a number under 63.
+        "bit": "(CAST(1 AS BIGINT) << CAST({0} AS INTEGER))",
         "lower": "lower({0})",
         "trim": "trim({0}, {1})",
         "compose": "normalize({0}, NFC)",
@@ -202,10 +206,10 @@ class Dialect:
         return self.format(self.macros[name], *values)
 
     def total(self, values: Iterable[object]) -> Sql:
-        """A sum, bracketed in groups: engines limit the depth of a flat one."""
+        """A sum, bracketed in groups: a flat one is deep, and planning takes time in the depth."""
         parts = list(values)
-        if len(parts) > 32:
-            groups = (self.total(parts[i : i + 32]) for i in range(0, len(parts), 32))
+        if len(parts) > _SUMMANDS:
+            groups = (self.total(parts[i : i + _SUMMANDS]) for i in range(0, len(parts), _SUMMANDS))
             return self.total(self.format("({})", group) for group in groups)
         return self.join(" + ", parts)
 

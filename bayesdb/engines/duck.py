@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -16,7 +16,7 @@ from bayesdb.engines.dbapi import plain_engine
 from bayesdb.engines.duck_dialect import DuckDialect
 from bayesdb.engines.duck_file import OpenFile
 from bayesdb.engines.duck_select import reading_select
-from bayesdb.engines.sql import PREFIX, Column, Family, Name, Sql, TableName
+from bayesdb.engines.sql import PREFIX, ROW, Column, Family, Name, Source, Sql, TableName
 from bayesdb.errors import DatabaseError, UsageError, masked, quoted
 
 if TYPE_CHECKING:
@@ -29,6 +29,10 @@ STRING_VIEWS = {"produce_arrow_string_view": "true", "arrow_output_version": "1.
 # A thread takes a row group at a time, so the usual 122,880 rows keep most tables to one core.
 # Groups of half this size would slow long tables by a twentieth.
 _ROW_GROUP_SIZE = 16_384
+_TEMPORARY_ROW_GROUP_SIZE = 122_880  # no setting changes it
+_SMALLEST_PART = 1000  # rows; fewer do not repay a thread, even if they are texts
+_MOST_PARTS = 8  # each is planned by itself,
+_WIDEST_IN_PARTS = 200  # with all of its columns
 _DISABLED_OPTIMIZERS = (
     "partial_aggregate_pushdown",  # it would add up each row by itself before a join to its fold
     "common_subexpressions",  # it takes longer to search a model's rules than they take to run
@@ -250,6 +254,23 @@ class DuckEngine(Engine):
     def check_select(self, query: str) -> Sql:
         with self._translated_errors():
             return Sql.of_user(reading_select(self.driver, query))
+
+    @cached_property
+    def cores(self) -> int:
+        return int(self.value(Sql("SELECT current_setting('threads')")))
+
+    def in_parts(self, source: Source, rows: int, line: Column | None = None) -> Source:
+        """A table of fewer row groups than cores is read in runs of lines, each by one thread."""
+        table, line = source.relation, line or source.find(ROW)
+        size = _TEMPORARY_ROW_GROUP_SIZE if self.has_scratch(table) else _ROW_GROUP_SIZE
+        parts = min(self.cores, _MOST_PARTS, rows // _SMALLEST_PART)
+        if not (line and line.family == Family.INTEGER and isinstance(table, Name)):
+            return source
+        if parts < 2 or rows >= size * (parts - 0.5) or len(source.columns) > _WIDEST_IN_PARTS:
+            return source
+        ends = [rows * part // parts for part in range(1, parts)]
+        query = self.render("catalog/duckdb_parts", table=table, line=line, ends=ends)
+        return replace(source, relation=self.sql("({})", query))
 
     def progress(self) -> float | None:
         percent = self.driver.query_progress()

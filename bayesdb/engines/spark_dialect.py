@@ -83,6 +83,7 @@ class SparkDialect(Dialect):
         "row_digest": "md5(to_json(struct({0})))",
         # Numbering rows without gaps would send them all to one executor.
         "position": "(monotonically_increasing_id() + 1)",
+        "bit": "shiftleft(CAST(1 AS BIGINT), CAST({0} AS INT))",
         "place": "pmod(xxhash64({0}), 2147483647)",
         "trim": "btrim({0}, {1})",
         # Spark SQL cannot compose accents, but the ICU library that comes with it can.

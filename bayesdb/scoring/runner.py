@@ -37,7 +37,8 @@ def prepare(
     planner = Planner(
         script, model, weights, profile, part is None, _all_known(engine, model, weights, profile)
     )
-    plan = planner.plan(numbered(engine, source)[0] if lined or planner.needs_lines else source)
+    source = numbered(engine, source)[0] if lined or planner.needs_lines else source
+    plan = planner.plan(source if part else engine.in_parts(source, profile.rows, source.line))
     run_steps(engine, script)
     return plan
 

@@ -117,7 +117,10 @@ class CorrectionTerm(AxesTerm):
         return ScoreExpression(parts, stages=stages, term=i)
 
     def _inputs(self, i: int, rows: ScoredRows) -> tuple[list[Stage], list[Name]]:
-        """The stages that give a row each axis's value and each contrast, and their names."""
+        """The stages that give a row each axis's value and each contrast, and their names.
+
+        A category's code is given as a bit, so that one step tests it against any set of codes.
+        """
         writer, coded = rows.writer, [axis for axis in self.axes if not axis.is_ordered]
         codes = AxisCodes(writer, rows.source, coded, rows.categories, rows.matched, f"rule{i}_")
         names = [
@@ -134,8 +137,11 @@ class CorrectionTerm(AxesTerm):
             )
             for j, c in enumerate(self.contrasts)
         }
-        stages = merged([[Stage(numbers), Stage(contrasts)], *map(codes.stages, coded)])
-        return stages, [*names, *contrasts]
+        bits = {Name(f"{code}_bit"): writer.macro("bit", code) for code in codes.names.values()}
+        own = [Stage(numbers), Stage(contrasts), Stage(bits)]
+        tested = dict(zip(codes.names.values(), bits, strict=True))
+        stages = merged([own, *map(codes.stages, coded)])
+        return stages, [*(tested.get(name, name) for name in names), *contrasts]
 
     def _nested(
         self,
@@ -144,28 +150,32 @@ class CorrectionTerm(AxesTerm):
         tree: Sequence[Split | None],
         leaves: Iterator[object],
     ) -> Sql:
-        """A tree as nested CASEs. A comparison with a missing number fails, and leads to ELSE."""
-        nodes = iter(tree)
+        """A tree as CASEs. A comparison with a missing number fails, and leads on to ELSE.
 
-        def subtree() -> object:
+        An ELSE that would be a CASE lends its WHENs instead, which is quicker to plan and to run.
+        """
+        nodes, quote = iter(tree), writer.dialect.quote
+        inputs = [*map(quote, names)]
+
+        def subtree() -> tuple[str, str]:
+            """Its WHENs, and its last ELSE."""
             if (split := next(nodes)) is None:
-                return next(leaves)
-            name, left, right = names[split.input], subtree(), subtree()
+                return "", quote(next(leaves))
+            left, right = subtree(), subtree()
             if split.codes:
-                return writer.sql(
-                    "CASE WHEN {} IN ({}) THEN {} ELSE {} END", name, split.codes, right, left
-                )
-            if split.cut is None:
-                return writer.sql("CASE WHEN {} IS NULL THEN {} ELSE {} END", name, right, left)
-            if split.missing_right:
-                return writer.sql(
-                    "CASE WHEN {} < {} THEN {} ELSE {} END", name, split.cut, left, right
-                )
-            return writer.sql(
-                "CASE WHEN {} >= {} THEN {} ELSE {} END", name, split.cut, right, left
-            )
+                test = f"& {sum(1 << code for code in split.codes)} > 0"
+            elif split.cut is None:
+                test = "IS NULL"
+            elif split.missing_right:
+                test, left, right = f"< {quote(split.cut)}", right, left
+            else:
+                test = f">= {quote(split.cut)}"
+            return f"WHEN {inputs[split.input]} {test} THEN {closed(*right)} {left[0]}", left[1]
 
-        return writer.sql("{}", subtree())
+        def closed(whens: str, otherwise: str) -> str:
+            return f"CASE {whens}ELSE {otherwise} END" if whens else otherwise
+
+        return Sql(closed(*subtree()))
 
     @cached_property
     def _numbered(self) -> list[tuple[int, Sequence[Split | None]]]:

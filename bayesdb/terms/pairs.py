@@ -18,7 +18,7 @@ from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import KeySum, ScoredRows
 from bayesdb.terms.keyed import mean_deviations
 from bayesdb.terms.log_ratios import best_smoothing, ratios
-from bayesdb.terms.sample import Array, Sample
+from bayesdb.terms.sample import Array, Sample, ranks_of
 from bayesdb.terms.sample_keys import SampleKeys
 from bayesdb.terms.tally import Tally
 
@@ -80,7 +80,7 @@ class PairTerm(Term):
         sides = [sample.categories[feature] for feature in self.features]
         if counts is None:
             keys = sides[0].codes * len(sides[1].values) + sides[1].codes
-            observed = sample.held_out_counts(np.unique(keys, return_inverse=True)[1])
+            observed = sample.held_out_counts(ranks_of(keys)[1])
         else:
             observed = np.maximum(counts - sample.own, 0).astype(np.float32)
         prior = (sample.class_sizes / sample.class_sizes.sum() + 1e-30)[:, None].astype(np.float32)

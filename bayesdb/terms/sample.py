@@ -15,6 +15,8 @@ from bayesdb.terms.counts import Counts
 
 Array = NDArray[Any]
 
+_WIDEST_RANGE = 8  # times the count of some numbers; a wider one is slower to scan than they sort
+
 
 @dataclass(frozen=True)
 class Category:
@@ -92,6 +94,11 @@ class Sample:
     @property
     def class_count(self) -> int:
         return len(self.class_sizes)
+
+    @property
+    def scores(self) -> int:
+        """How many there are: one for each row and class."""
+        return len(self) * self.class_count
 
     @cached_property
     def own(self) -> Array:
@@ -200,3 +207,19 @@ def mean_deviation(scores: Array, shares: Array) -> Array:
     """For each row of scores by class, how far a class's lies from their mean."""
     deviation: Array = shares @ np.abs(scores - shares @ scores)
     return deviation
+
+
+def ranks_of(numbers: Array) -> tuple[Array, Array]:
+    """The different numbers in order, and each one's place among them.
+
+    Whole numbers of a narrow range, which most columns hold, need no sorting.
+    """
+    if len(numbers) and numbers.max() - (low := numbers.min()) < _WIDEST_RANGE * len(numbers):
+        steps = (numbers - low).astype(np.intp)
+        if (steps + low == numbers).all():
+            is_there = np.zeros(steps.max() + 1, bool)
+            is_there[steps] = True
+            found, places = np.flatnonzero(is_there), np.empty(len(is_there), np.intp)
+            places[found] = np.arange(len(found))
+            return found + low, places.take(steps)
+    return np.unique(numbers, return_inverse=True)

@@ -74,7 +74,8 @@ class LabelledRows:
 
     def counted(self, fold: Sql = NO_FOLDS) -> CountedRows:
         classes = len(self.found.label.classes)
-        return CountedRows(self.engine, self.relation(), self.size, classes, self.weight, fold)
+        source = self.engine.in_parts(self.relation(), self.size)
+        return CountedRows(self.engine, source, self.size, classes, self.weight, fold)
 
     def sample(self, values: Sequence[Sql], size: int) -> list[Row]:
         """The values in about `size` rows from all over the source."""

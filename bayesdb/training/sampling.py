@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesdb import constants
 from bayesdb.engines.base import Engine, chunks
-from bayesdb.engines.sql import Name, Source, Sql
+from bayesdb.engines.sql import Column, Family, Name, Source, Sql
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
 from bayesdb.features.values import count_values
@@ -19,6 +19,7 @@ from bayesdb.training.holding_out import HoldOut
 from bayesdb.tuning.blocks import in_blocks
 from bayesdb.tuning.copies import Groups, weigh_groups
 
+_DRAW = Column("bayesdb_draw", "BIGINT", Family.INTEGER)
 _COLUMNS_AT_ONCE = 200  # planning a SELECT takes time in the square of its width
 
 
@@ -57,7 +58,7 @@ def draw_sample(
         firsts = engine.sql("SELECT min(bayesdb_member) FROM {} GROUP BY bayesdb_draw", table)
         query = engine.sql("SELECT * FROM {} WHERE bayesdb_member IN ({})", table, firsts)
         table = engine.scratch("sample", query)
-    drawn = Source(table, columns, rows.source.title)
+    drawn = engine.in_parts(Source(table, columns, rows.source.title), len(classes), _DRAW)
     whole, nan = bool((shares == 1).all()), math.nan
     read = {f: f.read(engine, drawn) for f in features if f.gives == Kind.NUMBER}
     filled = [engine.sql("coalesce({}, {})", value, nan) for value in read.values()]
@@ -111,8 +112,11 @@ def _fetch(engine: Engine, drawn: Source, values: Sequence[Sql]) -> list[Array]:
     arrays = []
     for chunk in chunks(values, _COLUMNS_AT_ONCE):
         named = [engine.sql("{} AS {}", value, Name(f"v{j}")) for j, value in enumerate(chunk)]
-        query = engine.sql("SELECT {} FROM {} ORDER BY bayesdb_draw", named, drawn)
-        arrays += engine.arrays(query, len(chunk))
+        query = engine.sql("SELECT {}, {} FROM {}", _DRAW, named, drawn)
+        draws, *columns = engine.arrays(query, 1 + len(chunk))
+        order = np.empty(len(draws), np.intp)  # they run from 1, so they need no sorting
+        order[draws - 1] = np.arange(len(draws))
+        arrays += [column.take(order) for column in columns]
     return arrays
 
 

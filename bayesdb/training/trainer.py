@@ -99,10 +99,12 @@ def labelled_rows(
 
 def auto_model(setup: Setup, scored: Source | None = None) -> tuple[Model, Counts]:
     from bayesdb.training.auto import tuned
+    from bayesdb.tuning.cores import using_cores
 
     tally = count_terms(setup)
     numeric = {c.name for c in setup.rows.source.named(setup.options.numeric, "--numeric")}
-    model = tuned(_counted_model(setup, tally), tally, setup.hold_out, scored, numeric)
+    with using_cores(setup.rows.engine.cores):
+        model = tuned(_counted_model(setup, tally), tally, setup.hold_out, scored, numeric)
     return model, tally.counts()
 
 

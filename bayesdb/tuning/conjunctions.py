@@ -13,6 +13,7 @@ from bayesdb.terms.counts import MOST_KEYS
 from bayesdb.terms.log_ratios import Smoothing
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.tuning.agreement import Agreement
+from bayesdb.tuning.cores import side_by_side
 
 Candidate = tuple[int, ...]
 """Places in the list of axes. All but the last are a single axis or a conjunction taken before."""
@@ -24,20 +25,21 @@ class Search:
         self._sample = sample
         self._axes = [axis for axes in columns for axis in axes]
         self._column = [j for j, axes in enumerate(columns) for _ in axes]
-        self._codes = np.array([axis.codes(sample) for axis in self._axes])
+        self._codes = np.array([axis.codes(sample) for axis in self._axes], np.uint8)
         self._sizes = [axis.size for axis in self._axes]
         self._most_cells = min(MOST_KEYS, constants.MOST_CELL_WEIGHTS // self._sample.class_count)
         self._taken: dict[Candidate, CellTerm] = {}
         self._promising: list[Candidate] = []
         self._random = np.random.default_rng(0)
 
-    def next_terms(self, probabilities: Array) -> Iterator[tuple[CellTerm, list[Array]]]:
+    def next_terms(self, probabilities: Array) -> list[tuple[CellTerm, list[Array]]]:
         """A few unlike conjunctions in whose cells the model's errors agree most, with evidence."""
         if not self._taken:
             self._promising = self._first_pairs(probabilities)
-        ranked = self._ranked(self._candidates(), probabilities, constants.MOST_ERRORS)
+        ranked = self._screened(self._candidates(), probabilities)
         self._promising = [candidate for candidate, _ in ranked[: constants.CANDIDATES // 5]]
         chosen: list[set[int]] = []
+        new: dict[Candidate, CellTerm] = {}
         for candidate, significant in ranked:
             columns = {self._column[j] for j in candidate}
             alike = any(len(columns & other) >= max(2, len(columns) - 1) for other in chosen)
@@ -46,9 +48,11 @@ class Search:
                 parent = self._taken.get(candidate[:-1])
                 before = parent.smoothings if parent else (Smoothing(),)
                 axes = tuple(self._axes[j] for j in candidate)
-                term = CellTerm(axes=axes, smoothings=(*before, Smoothing()))
-                self._taken[candidate], evidence = term.held_out(self._sample)
-                yield self._taken[candidate], evidence
+                new[candidate] = CellTerm(axes=axes, smoothings=(*before, Smoothing()))
+        sample = self._sample
+        found = side_by_side(lambda term: term.held_out(sample), new.values(), sample.scores)
+        self._taken |= zip(new, (term for term, _ in found), strict=True)
+        return found
 
     def _first_pairs(self, probabilities: Array) -> list[Candidate]:
         """Screens all pairs coarsely: two columns that say nothing alone may say all together."""
@@ -57,9 +61,8 @@ class Search:
         ]
         pairs = sorted(combinations(range(len(columns)), 2), key=sum)[: constants.FIRST_PAIRS]
         coarse = [(columns[a][0], columns[b][0]) for a, b in pairs]
-        best = self._ranked(coarse, probabilities, constants.MOST_ERRORS // 3)[
-            : constants.CANDIDATES // 8
-        ]
+        agreement = Agreement(self._sample, probabilities, constants.MOST_ERRORS // 3)
+        best = self._ranked(coarse, agreement)[: constants.CANDIDATES // 8]
         return [
             refined
             for (a, b), _ in best
@@ -78,23 +81,33 @@ class Search:
         found = [*self._promising, *drawn, *map(tuple, pairs.tolist())]
         return [candidate for candidate in found if frozenset(candidate) not in taken]
 
+    def _screened(
+        self, candidates: Sequence[Candidate], probabilities: Array
+    ) -> list[tuple[Candidate, bool]]:
+        """Of many errors, a part is enough to pick the candidates that all must rank."""
+        few = constants.MOST_ERRORS // constants.SCREENING
+        agreement = Agreement(self._sample, probabilities, constants.MOST_ERRORS)
+        if len(agreement.rows) > 2 * few:
+            rough = self._ranked(candidates, Agreement(self._sample, probabilities, few))
+            candidates = [c for c, _ in rough[: constants.CANDIDATES // constants.SCREENING]]
+        return self._ranked(candidates, agreement)
+
     def _ranked(
-        self, candidates: Sequence[Candidate], probabilities: Array, most_errors: int
+        self, candidates: Sequence[Candidate], agreement: Agreement
     ) -> list[tuple[Candidate, bool]]:
         """By what a step in each cell would gain, with whether that is more than luck."""
-        agreement = Agreement(self._sample, probabilities, most_errors)
-        codes = self._codes[:, agreement.rows]
-        gains = []
-        for parent, group in groupby(sorted(filter(self._fits, set(candidates))), lambda c: c[:-1]):
-            start = np.ravel_multi_index(codes[list(parent)], [self._sizes[j] for j in parent])
-            for candidate in group:
-                gain, is_clear = agreement.of(
-                    start * self._sizes[candidate[-1]] + codes[candidate[-1]]
-                )
-                gains.append((gain, candidate, is_clear))
-        return [
-            (candidate, significant) for _, candidate, significant in sorted(gains, reverse=True)
-        ]
+        codes, sizes = self._codes.take(agreement.rows, axis=1), self._sizes
+        fitting = sorted(filter(self._fits, set(candidates)))
+
+        def cells() -> Iterator[Array]:
+            for (first, *rest), group in groupby(fitting, lambda candidate: candidate[:-1]):
+                parent = agreement.by_class(codes[first].astype(np.intp))
+                for j in rest:
+                    parent = parent * sizes[j] + codes[j]
+                yield from (parent * sizes[j] + codes[j] for *_, j in group)
+
+        ranked = sorted(zip(agreement.of(cells()), fitting, strict=True), reverse=True)
+        return [(candidate, gain.is_clear) for gain, candidate in ranked]
 
     def _fits(self, candidate: Candidate) -> bool:
         different = len({self._column[j] for j in candidate}) == len(candidate)

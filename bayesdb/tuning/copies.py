@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayesdb.constants import FEWEST_DIFFERENT_ROWS, LIKELY_REPEATS
-from bayesdb.terms.sample import Array, RowWeights
+from bayesdb.terms.sample import Array, RowWeights, ranks_of
+from bayesdb.tuning.cores import side_by_side
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,16 @@ class Groups:
 
 
 def weigh_groups(groups: Groups, columns: Sequence[Array], rows: int, has_text: bool) -> RowWeights:
-    rarity = np.zeros(len(groups.classes))  # -ln of a row's chance if columns were independent
-    for column in columns:
-        places = np.unique(column, return_inverse=True)[1]
-        rarity -= np.log(np.bincount(places, groups.drawn_rows)[places] / groups.drawn_rows.sum())
+    def log_shares(column: Array) -> Array:
+        places = ranks_of(column)[1]
+        shares = np.bincount(places, groups.drawn_rows) / groups.drawn_rows.sum()
+        logs: Array = np.log(shares).take(places)
+        return logs
+
+    # -ln of a row's chance if the columns were independent
+    rarity = np.zeros(len(groups.classes))
+    if (groups.all_rows > 1).any() or (groups.all_weight != 1).any():  # else no row has a copy
+        rarity -= sum(side_by_side(log_shares, columns, len(rarity)))
     unlikely = has_text | (rarity > np.log(rows / LIKELY_REPEATS))
     varied = len(rarity) >= FEWEST_DIFFERENT_ROWS
     copies = unlikely & (groups.classes == 1) & varied

@@ -71,7 +71,7 @@ def find_corrections(
         if gains[-1] == max(gains):
             luck = np.sqrt(judged @ by_row**2)  # the standard error of that gain
             best = [own.copy() for *_, own in rounds]
-        if len(gains) - np.argmax(gains) > constants.PATIENCE:
+        if len(gains) - np.argmax(gains) > round(constants.PATIENCE / booster.step):
             break
     # Where nothing else has been found, a gain is more likely to be luck.
     is_doubtful = booster.loss > (1 - constants.LEAST_EXPLAINED) * _prior_loss(sample)
@@ -103,6 +103,8 @@ class _Booster:
             sample,
             (prior + self.trust * (scores - prior)).astype(np.float32),
         )
+        is_long = len(sample) >= constants.LONG_STEP_ROWS
+        self.step = constants.LONG_STEP if is_long else constants.STEP
         self._truth = sample.by_class(np.ones(len(sample)))
         self.classes = [1] if sample.class_count == 2 else list(range(sample.class_count))
         probabilities, losses = softmax_loss(self.scores, sample.classes)
@@ -121,7 +123,7 @@ class _Booster:
         probabilities, losses = softmax_loss(scores, sample.classes)
         truth, weights = self._truth[self.classes], emphasis.astype(float)
         is_member = truth.astype(np.intp)
-        for _ in range(constants.CORRECTION_ROUNDS):
+        for _ in range(round(constants.MOST_STEPS / self.step)):
             chances = probabilities[self.classes]
             gradient = (truth - chances) * emphasis
             hessian = chances * (1 - chances) * emphasis
@@ -136,7 +138,7 @@ class _Booster:
                     parts = np.bincount(2 * leaf + is_member[root], weights, 2 * ends)
                     excess = np.bincount(leaf, gradient[root], ends)
                     variance = np.bincount(leaf, hessian[root], ends)
-                    steps = constants.STEP * excess / (variance + grower.damping)
+                    steps = self.step * excess / (variance + grower.damping)
                     scores[k] += steps.astype(np.float32).take(leaf)
                     own, size = parts[1::2], parts[1::2] + parts[::2]
                     sums = np.column_stack([own, size, excess, variance]).tolist()
@@ -185,9 +187,7 @@ def _as_term(
         ),
         trees=tuple(splits),
         variances=tuple(float(f"{variance:.6g}") for *_, variance in leaves),
-        estimates=(
-            Estimate(Form.CORRECTION, booster.grower.damping * unit, weight=constants.STEP),
-        ),
+        estimates=(Estimate(Form.CORRECTION, booster.grower.damping * unit, weight=booster.step),),
     )
     counts: list[Row] = [
         (f"#{n}: {rule}", k, float(f"{own:.7g}"), round(size), excess)

@@ -36,16 +36,24 @@ class WeightFitter:
     """Evidence is an array by class and row. No method but `replace` raises the objective much."""
 
     def __init__(
-        self, classes: Array, emphasis: Array, class_sizes: Array, periods: Array | None = None
+        self,
+        classes: Array,
+        emphasis: Array,
+        class_sizes: Array,
+        periods: Array | None = None,
+        room: int = 16,
     ) -> None:
-        """Given each row's period, evidence is centred in it, and it gets a level of its own."""
+        """Given each row's period, evidence is centred in it, and it gets a level of its own.
+
+        With `room` for all kinds of evidence, none is copied. What stays empty takes no memory.
+        """
         self._periods = periods
         self._levels = np.zeros((len(class_sizes), 1 if periods is None else periods.max() + 1))
         self._centres: dict[int, Array] = {}
         self._classes, self._emphasis = classes, emphasis.astype(np.float32)
         self._rows = np.arange(len(classes))
         self._log_prior = np.log(class_sizes / class_sizes.sum() + 1e-30).astype(np.float32)
-        self._evidence = np.empty((16, len(class_sizes), len(classes)), np.float32)
+        self._evidence = np.empty((max(room, 1), len(class_sizes), len(classes)), np.float32)
         self._usual, self._penalty, self._allowed = np.zeros(0), np.zeros(0), np.zeros(0, bool)
         self.best = self.prior = self.at(np.zeros(0), np.zeros(len(class_sizes)))
 

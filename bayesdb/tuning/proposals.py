@@ -10,13 +10,14 @@ from bayesdb import constants
 from bayesdb.engines.base import chunks
 from bayesdb.features.columns import Kind
 from bayesdb.features.feature import Feature
-from bayesdb.terms.axes import Axis, are_whole
+from bayesdb.terms.axes import Axis, are_whole, bins_of
 from bayesdb.terms.base import Estimate, Form
 from bayesdb.terms.cells import CellTerm
 from bayesdb.terms.joint import JointTerm, Scale
 from bayesdb.terms.pairs import PairTerm
-from bayesdb.terms.sample import Array, Category, Sample
+from bayesdb.terms.sample import Array, Category, Sample, ranks_of
 from bayesdb.tuning.agreement import Agreement
+from bayesdb.tuning.cores import side_by_side
 from bayesdb.tuning.cuts import even_cuts, supervised_cuts
 
 
@@ -41,28 +42,28 @@ def best_bins(feature: Feature, sample: Sample) -> CellTerm:
     return max(merits, key=merits.__getitem__)
 
 
-def telling_values(sample: Sample, skipped: Collection[str] = ()) -> Iterator[Feature]:
+def telling_values(sample: Sample, skipped: Collection[str] = ()) -> list[Feature]:
     """Numbers as categories, where equal ones agree in class more than their neighbours do."""
     truth, rows = sample.by_class(sample.rows.emphasis), sample.rows.emphasis.sum()
-    for feature, numbers in sample.numbers.items():
-        if feature.transform or feature.column in skipped:
-            continue
+
+    def as_category(feature: Feature) -> Feature | None:
+        numbers = sample.numbers[feature]
         exact = np.floor(numbers) if feature.scale == Kind.DATE else numbers  # the day
-        values, codes = np.unique(exact, return_inverse=True)
+        values, codes = ranks_of(exact)
         if not constants.FINE_BINS < len(values) < rows / constants.VALUE_REPEATS:
-            continue
-        bins = number_axis(feature, numbers, even_cuts(numbers, constants.FINE_BINS * 2)).codes(
-            sample
-        )
+            return None
+        cuts = even_cuts(numbers, constants.FINE_BINS * 2)
+        bins = bins_of(numbers, cuts, len(cuts) + 1).astype(np.intp)
         counts = np.array([np.bincount(bins, own) for own in truth])
-        agreement = Agreement(
-            sample, (counts / np.maximum(counts.sum(axis=0), 1e-30)).take(bins, axis=1)
-        )
-        gain, is_clear = agreement.of(codes[agreement.rows])
-        if is_clear and gain > constants.TELLING_VALUE * rows:
-            yield replace(
-                feature, transform="value" if np.nansum(values % 1) else "code", spread=None
-            )
+        shares = counts / np.maximum(counts.sum(axis=0), 1e-30)
+        agreement = Agreement(sample, shares.take(bins, axis=1))
+        [gain] = agreement.of([agreement.by_class(codes.take(agreement.rows))])
+        if not gain.is_clear or gain.size <= constants.TELLING_VALUE * rows:
+            return None
+        return replace(feature, transform="code" if are_whole(values) else "value", spread=None)
+
+    plain = [f for f in sample.numbers if not f.transform and f.column not in skipped]
+    return [*filter(None, side_by_side(as_category, plain, len(sample)))]
 
 
 def telling_pairs(
@@ -71,15 +72,23 @@ def telling_pairs(
     """Pairs of categories, too many for a table of cells, in whose values the errors agree."""
     sizes = {f: len(sample.categories[f].values) for f in telling if f in sample.categories}
     many = [f for f, size in sizes.items() if size > constants.MOST_AXIS_VALUES]
-    agreement, gains = Agreement(sample, probabilities), {}
+    pairs: list[tuple[Feature, Feature]] = []
     for first, second in islice(product(many, sizes), constants.CANDIDATE_PAIRS):
-        if first.column != second.column and (second, first) not in gains:
-            codes = [sample.categories[f].codes[agreement.rows] for f in (first, second)]
-            keys = codes[0] * sizes[second] + codes[1]
-            if sizes[first] * sizes[second] > len(keys):  # most cells would be empty
-                keys = np.unique(keys, return_inverse=True)[1]
-            gain, is_clear = agreement.of(keys)
-            gains[first, second] = gain * is_clear
+        if first.column != second.column and (second, first) not in pairs:
+            pairs.append((first, second))
+    if not pairs:
+        return []
+    agreement = Agreement(sample, probabilities)
+
+    def clear_gain(pair: tuple[Feature, Feature]) -> float:
+        first, second = (sample.categories[f].codes.take(agreement.rows) for f in pair)
+        keys = first * sizes[pair[1]] + second
+        if sizes[pair[0]] * sizes[pair[1]] > len(keys):  # most cells would be empty
+            keys = ranks_of(keys)[1]
+        [gain] = agreement.of([agreement.by_class(keys)])
+        return gain.size * gain.is_clear
+
+    gains = dict(zip(pairs, side_by_side(clear_gain, pairs, len(agreement.rows)), strict=True))
     best = sorted(filter(gains.get, gains), key=lambda pair: -gains[pair])[: constants.MOST_PAIRS]
     return [PairTerm(first=Axis(first), second=Axis(second)) for first, second in best]
 
@@ -137,7 +146,7 @@ def joint_terms(sample: Sample, telling: Sequence[Feature]) -> Iterator[JointTer
 def _scale(feature: Feature, numbers: Array, classes: Array) -> Scale | None:
     """Its bounds leave out the outliers of each class, but no class that lies far out."""
     present, classes = numbers[~np.isnan(numbers)], classes[~np.isnan(numbers)]
-    groups = [np.sort(present[classes == k]) for k in np.unique(classes)]
+    groups = [np.sort(present.compress(classes == k)) for k in np.flatnonzero(np.bincount(classes))]
     low = float(min(own[int(len(own) * constants.OUTLIERS)] for own in groups))
     high = float(max(own[-1 - int(len(own) * constants.OUTLIERS)] for own in groups))
     kept = present.clip(low, high)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,7 @@ from bayesdb.features.feature import Feature
 from bayesdb.terms.axes import Axis, are_whole, bins_of
 from bayesdb.terms.corrections import Contrast, Split
 from bayesdb.terms.sample import Array, Sample
+from bayesdb.tuning.cores import side_by_side
 from bayesdb.tuning.cuts import even_cuts
 from bayesdb.tuning.proposals import category_axis
 
@@ -34,7 +36,10 @@ class RuleInputs:
         )
         for j, c in enumerate(self.contrasts, len(features)):
             numbers[j] = numbers[c.first] - c.slope * numbers[c.second]
-        self.cuts = {j: even_cuts(x, constants.RULE_BINS) for j, x in numbers.items()}
+        cuts = side_by_side(
+            partial(even_cuts, bins=constants.RULE_BINS), numbers.values(), len(sample)
+        )
+        self.cuts = dict(zip(numbers, cuts, strict=True))
         self.codes = np.empty((len(features) + len(self.contrasts), len(sample)), np.uint8)
         self.values = np.array(
             [0 if j in numbers else self.axes[j].size for j in range(len(self.codes))]

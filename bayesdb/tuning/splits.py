@@ -4,21 +4,7 @@ import numpy as np
 
 from bayesdb import constants
 from bayesdb.terms.sample import Array
-
-_HALF = 32  # bits
-
-
-def pack(gradient: Array, hessian: Array) -> tuple[Array, float]:
-    """Each pair as the two halves of an integer, so that one sum adds both; and their unit."""
-    largest = max(float(np.abs(gradient).sum()), float(hessian.sum()), 1e-6)
-    unit = largest / 2 ** (_HALF - 2)  # no sum then overflows its half
-    high, low = (np.rint(each * (1 / unit)).astype(np.int64) for each in (gradient, hessian))
-    return (high << _HALF) + low, unit
-
-
-def _unpack(packed: Array) -> tuple[Array, Array]:
-    high, low = (packed >> _HALF).astype(np.int32), packed.astype(np.int32)
-    return high.astype(np.float32), low.astype(np.float32)
+from bayesdb.tuning.packing import unpack
 
 
 def best_splits(
@@ -37,7 +23,7 @@ def best_splits(
     if numbers < len(values):
         # A category's values are put in the order of their errors, and then cut like a number.
         categories = sums[numbers:, :, : values.max()]
-        gradient, hessian = _unpack(categories)
+        gradient, hessian = unpack(categories)
         order = np.argsort(gradient / (hessian + constants.VALUE_DAMPING * damping), axis=2)
         gains, cuts = _best_cuts(np.take_along_axis(categories, order, 2), damping)
         # That order gains something by luck for each value.
@@ -51,7 +37,7 @@ def best_splits(
     missing, right = own[:, -1], (own * goes_right)[:, :-1].sum(axis=1)
     left = own[:, :-1].sum(axis=1) - right
     # Missing numbers go where they fit, or if there are none, with most of the rows.
-    gradient, hessian = _unpack(np.array([left, right, left + missing, right + missing, missing]))
+    gradient, hessian = unpack(np.array([left, right, left + missing, right + missing, missing]))
     gain, is_some = gradient**2 / (hessian + damping), hessian > 1e-3 * damping
     fits_right = gain[3] - gain[1] >= gain[2] - gain[0]
     goes_right[:, -1] = np.where(is_some[4], fits_right, hessian[1] > hessian[0]) | ~is_some[1]
@@ -59,8 +45,8 @@ def best_splits(
 
 
 def _best_cuts(sums: Array, damping: float) -> tuple[Array, Array]:
-    """By input and node: twice the fall in loss from damped Newton steps, and the last code left."""
-    gradient, hessian = _unpack(sums.cumsum(axis=2))
+    """By input and node: twice the fall in loss from a damped step, and the last code left."""
+    gradient, hessian = unpack(sums.cumsum(axis=2))
     # Every input has all of a node's errors.
     all_gradient, all_hessian = gradient[0, :, -1:].copy(), hessian[0, :, -1:].copy()
     other_gradient, other_hessian = all_gradient - gradient, all_hessian - hessian

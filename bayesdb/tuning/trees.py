@@ -8,7 +8,8 @@ import numpy as np
 
 from bayesdb import constants
 from bayesdb.terms.sample import Array
-from bayesdb.tuning.splits import best_splits, pack
+from bayesdb.tuning.packing import pack
+from bayesdb.tuning.splits import best_splits
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,12 @@ from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
 from bayesdb.tuning.blocks import evidence_by_block
 from bayesdb.tuning.conjunctions import Search
+from bayesdb.tuning.cores import side_by_side
 from bayesdb.tuning.fitting import Fit, WeightFitter
 from bayesdb.tuning.proposals import best_bins, coarse_axes, joint_terms, telling_pairs
 from bayesdb.tuning.singles import screen
+
+_MOST_FURTHER = constants.ROUNDS * constants.TAKEN_AT_ONCE + 16  # conjunctions, Gaussians and pairs
 
 
 class WholeTable(Protocol):
@@ -63,8 +66,10 @@ class Tuner:
     def __init__(self, sample: Sample, table: WholeTable, given: Sequence[Entry]) -> None:
         """The `given` terms have their evidence already, and need only a weight."""
         self._sample, self._table = sample, table
+        singles = min(len(sample.numbers) + len(sample.categories), constants.OWN_WEIGHTS)
+        room = sum(len(entry.evidence) for entry in given) + singles + _MOST_FURTHER * (singles > 1)
         self.fitter = WeightFitter(
-            sample.classes, sample.rows.emphasis, sample.class_sizes, sample.periods
+            sample.classes, sample.rows.emphasis, sample.class_sizes, sample.periods, room
         )
         self.entries: list[Entry] = []
         self._axes: list[list[Axis]] = []
@@ -146,7 +151,8 @@ class Tuner:
             self._gains[len(self.fitter)] = gain
             self._features[len(self.fitter)] = entry.term.features[0]
             self._add([entry], entry.evidence, constants.USUAL_WEIGHT, constants.PENALTY)
-            self._axes += filter(None, [coarse_axes(entry.term.features[0], sample)])
+        each = side_by_side(lambda f: coarse_axes(f, sample), self._features.values(), len(sample))
+        self._axes += filter(None, each)
         start = np.zeros(len(self.fitter))
         start[self._given :] = constants.USUAL_WEIGHT * min(
             1, 10 / max(len(singles) + len(rest), 1)
@@ -213,7 +219,8 @@ class Tuner:
             for i, feature in categories_of(self._table.terms).items()
             if feature in sample.categories
         ]
-        numbers = [Entry(best_bins(feature, sample)) for feature in sample.numbers]
+        bins = side_by_side(lambda feature: best_bins(feature, sample), sample.numbers, len(sample))
+        numbers = [*map(Entry, bins)]
         counts = [*[None] * len(entries), *self._whole_counts(numbers)]
         entries, rest = entries + numbers, list[Entry]()
         places, summed = list(range(len(entries))), np.zeros((sample.class_count, len(sample)))
@@ -222,11 +229,13 @@ class Tuner:
             order = np.argsort(-likelihoods, kind="stable").tolist()
             places, rest = order[:most], [replace(entries[j], term=plain[j]) for j in order[most:]]
             summed -= screen(sample, [plain[j] for j in places], [counts[j] for j in places])[2]
-        singles = []
-        for j in places:
+
+        def weighed(j: int) -> tuple[float, Entry]:
             term, evidence = entries[j].term.held_out(sample, counts[j])
             entry = replace(entries[j], term=term, evidence=evidence)
-            singles.append((sample.log_likelihood(evidence[0]), entry))
+            return sample.log_likelihood(evidence[0]), entry
+
+        singles = side_by_side(weighed, places, sample.scores)
         singles.sort(key=lambda single: -single[0])
         for _, entry in singles[most:]:
             rest.append(entry)
@@ -240,8 +249,12 @@ class Tuner:
 
     def _held_out(self, entries: Sequence[Entry]) -> Sequence[Entry]:
         """Gives new terms their evidence under the counts of all rows."""
-        for entry, own in zip(entries, self._whole_counts(entries), strict=True):
-            entry.term, entry.evidence = entry.term.held_out(self._sample, own)
+        sample, counts = self._sample, self._whole_counts(entries)
+
+        def weigh(j: int) -> None:
+            entries[j].term, entries[j].evidence = entries[j].term.held_out(sample, counts[j])
+
+        side_by_side(weigh, range(len(entries)), sample.scores)
         return entries
 
     def _count(self, entries: Sequence[Entry]) -> Sequence[int]:
