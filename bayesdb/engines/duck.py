@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -15,6 +15,7 @@ from bayesdb.engines.base import Engine, Table
 from bayesdb.engines.dbapi import plain_engine
 from bayesdb.engines.duck_dialect import DuckDialect
 from bayesdb.engines.duck_file import OpenFile
+from bayesdb.engines.duck_row_groups import fit_row_groups, in_parts
 from bayesdb.engines.duck_select import reading_select
 from bayesdb.engines.sql import PREFIX, ROW, Column, Family, Name, Source, Sql, TableName
 from bayesdb.errors import DatabaseError, UsageError, masked, quoted
@@ -26,13 +27,6 @@ MEMORY = ":memory:"
 STRING_VIEWS = {"produce_arrow_string_view": "true", "arrow_output_version": "1.4"}
 """The layout of text that DuckDB and Polars both use themselves."""
 
-# A thread takes a row group at a time, so the usual 122,880 rows keep most tables to one core.
-# Groups of half this size would slow long tables by a twentieth.
-_ROW_GROUP_SIZE = 16_384
-_TEMPORARY_ROW_GROUP_SIZE = 122_880  # no setting changes it
-_SMALLEST_PART = 1000  # rows; fewer do not repay a thread, even if they are texts
-_MOST_PARTS = 8  # each is planned by itself,
-_WIDEST_IN_PARTS = 200  # with all of its columns
 _DISABLED_OPTIMIZERS = (
     "partial_aggregate_pushdown",  # it would add up each row by itself before a join to its fold
     "common_subexpressions",  # it takes longer to search a model's rules than they take to run
@@ -99,8 +93,8 @@ class DuckEngine(Engine):
             # Without the prefix, DuckDB opens a CSV file as a database whose writes are lost.
             target = f"duckdb:{self._file.path}" if self._file else MEMORY
             self.driver = duckdb.connect(target, read_only and path != MEMORY, config)
-            if not (self._file and (read_only or self._file.is_held)):
-                _use_small_row_groups(self.driver, target)
+            if self._file and not (read_only or self._file.is_held):
+                fit_row_groups(self.driver, target)
             self.driver.execute(
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
                 "SET progress_bar_time = 0; SET TimeZone = 'UTC'"
@@ -260,17 +254,7 @@ class DuckEngine(Engine):
         return int(self.value(Sql("SELECT current_setting('threads')")))
 
     def in_parts(self, source: Source, rows: int, line: Column | None = None) -> Source:
-        """A table of fewer row groups than cores is read in runs of lines, each by one thread."""
-        table, line = source.relation, line or source.find(ROW)
-        size = _TEMPORARY_ROW_GROUP_SIZE if self.has_scratch(table) else _ROW_GROUP_SIZE
-        parts = min(self.cores, _MOST_PARTS, rows // _SMALLEST_PART)
-        if not (line and line.family == Family.INTEGER and isinstance(table, Name)):
-            return source
-        if parts < 2 or rows >= size * (parts - 0.5) or len(source.columns) > _WIDEST_IN_PARTS:
-            return source
-        ends = [rows * part // parts for part in range(1, parts)]
-        query = self.render("catalog/duckdb_parts", table=table, line=line, ends=ends)
-        return replace(source, relation=self.sql("({})", query))
+        return in_parts(self, source, rows, line or source.find(ROW), self.cores)
 
     def progress(self) -> float | None:
         percent = self.driver.query_progress()
@@ -307,17 +291,6 @@ class DuckEngine(Engine):
                 raise
             self.driver.interrupt()  # its worker threads are still at it
             raise KeyboardInterrupt from None
-
-
-def _use_small_row_groups(driver: duckdb.DuckDBPyConnection, target: str) -> None:
-    """Opens the database again, since only ATTACH takes their size."""
-    [(name,)] = driver.execute("SELECT current_database()").fetchall()
-    again = DuckEngine.dialect.format(
-        "ATTACH ':memory:' AS {0}; USE {0}; DETACH {1};"
-        "ATTACH {2} AS {1} (ROW_GROUP_SIZE {3}); USE {1}; DETACH {0}",
-        *(Name(f"{PREFIX}{name}"), Name(name), target, _ROW_GROUP_SIZE),
-    )
-    driver.execute(again.text)
 
 
 @contextmanager

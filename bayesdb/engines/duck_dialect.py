@@ -4,9 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from bayesdb.engines.base import chunks
 from bayesdb.engines.dialect import HAS_OFFSET, Capabilities, Dialect, with_escapes
 from bayesdb.engines.sql import Name, Row, Sql
 
+_LIST_LENGTH = 50  # in an inner product each step waits for the last, but short ones overlap
 _JSON_TYPES: dict[type, str] = {str: "VARCHAR", int: "INTEGER", float: "DOUBLE", bool: "BOOLEAN"}
 
 
@@ -66,11 +68,15 @@ class DuckDialect(Dialect):
     def inner_products(
         self, columns: Sequence[Name], factors: Sequence[Sequence[float]]
     ) -> tuple[dict[Name, Sql], list[Sql]]:
-        """One list function in place of two operators per column, each with its own buffer."""
-        array = Name(f"{columns[0]}_array")
-        return {array: self.format("list_value({})", list(columns))}, [
-            self.format("list_inner_product({}, CAST({} AS DOUBLE[]))", array, str(row))
-            for row in map(list, factors)
+        """List functions in place of two operators per column, each with its own buffer."""
+        lists = {Name(f"{run[0]}_array"): run for run in chunks(columns, _LIST_LENGTH)}
+        product = "list_inner_product({}, CAST({} AS DOUBLE[]))"
+        return {name: self.format("list_value({})", list(run)) for name, run in lists.items()}, [
+            self.total(
+                self.format(product, name, str(list(own)))
+                for name, own in zip(lists, chunks(row, _LIST_LENGTH), strict=True)
+            )
+            for row in factors
         ]
 
     def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:

@@ -7,6 +7,8 @@ from bayesdb.engines.dialect import Dialect
 from bayesdb.engines.sql import Name, Row, Sql
 from bayesdb.engines.templates import formulas, render
 
+QUERIES_AT_ONCE = 8  # a longer statement would take more memory to plan
+
 
 class Writer(ABC):
     dialect: Dialect
@@ -38,6 +40,11 @@ class Writer(ABC):
     def union(self, queries: Sequence[Sql]) -> Sql:
         parts = (self.sql("SELECT * FROM ({}\n) AS part", query) for query in queries)
         return queries[0] if len(queries) == 1 else self.dialect.join("\nUNION ALL\n", parts)
+
+    def in_unions(self, queries: Sequence[Sql]) -> list[Sql]:
+        """Like queries on a short table as fewer, in each of which several cores have a part."""
+        starts = range(0, len(queries), QUERIES_AT_ONCE)
+        return [self.union(queries[start : start + QUERIES_AT_ONCE]) for start in starts]
 
     @abstractmethod
     def summary(self, purpose: str, *queries: Sql) -> Name:

@@ -67,7 +67,7 @@ def count_values(
         texts = [(i, engine.macro("as_text", value)) for i, value in values.items()]
         count = partial(engine.render, "features/count_listed", by=by or {}, weighted=weight)
         lists = (listed_cells(engine, dict(t), source, carried) for t in listed_chunks(texts, rows))
-        return engine.summary("values", *(count(cells=cells) for cells in lists))
+        return engine.summary("values", *engine.in_unions([count(cells=cells) for cells in lists]))
     spelling, groups = engine.dialect, [(Name(name), value) for name, value in (by or {}).items()]
 
     def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:

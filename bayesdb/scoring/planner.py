@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from bayesdb.engines.base import chunks
 from bayesdb.engines.sql import Column, Name, Source, Sql
+from bayesdb.engines.writer import QUERIES_AT_ONCE
 from bayesdb.features.feature import Feature
 from bayesdb.features.values import matching_rows, value_key
 from bayesdb.model.definition import Model
@@ -127,18 +128,24 @@ class Planner:
 
     def plan(self, source: Source) -> Plan:
         script, weights = self.script, self.weights
-        line, ahead, words = script.sql("source.{}", source.line), [], dict[Feature, Name]()
-        for group in self._ahead:
-            lined = [*group, ScoreExpression({}, stages=[Stage({LINE: line})])]
-            ahead.append(
-                self._by_line(
-                    source, partial(self.sums, carried=[], expressions=lined, shown={LINE: LINE})
-                )
-            )
+        line, words = script.sql("source.{}", source.line), dict[Feature, Name]()
+        lined = ScoreExpression({}, stages=[Stage({LINE: line})])
+        parts: list[Callable[[Source], Sql]] = [
+            partial(self.sums, carried=[], expressions=[*group, lined], shown={LINE: LINE})
+            for group in self._ahead
+        ]
+        ahead = []
         for keys in self._key_sums:
-            ahead.append(self._by_line(source, partial(self._sum_keys, keys, line)))
-            if keys.words_of:  # the words come first; stems stand in if those weigh nothing
-                words.setdefault(keys.words_of, ahead[-1])
+            sums = partial(self._sum_keys, keys, line)
+            # The words come first; stems stand in if those weigh nothing.
+            if keys.words_of and keys.words_of not in words:
+                ahead.append(words.setdefault(keys.words_of, self._by_line(source, sums)))
+            else:
+                parts.append(sums)
+        if len(parts) > _MOST_JOINED_BACK and 0 < self.profile.rows <= self.capabilities.short_rows:
+            ahead += self._added_at_once([sums(source) for sums in parts])
+        else:
+            ahead += [self._by_line(source, sums) for sums in parts]
         ahead = [self._added(ahead)] if len(ahead) > _MOST_JOINED_BACK else ahead
         prior = ScoreExpression({}, constants={f"w{k}": c for k, c in weights.constants.items()})
         return Plan(self, source, [prior, *self._direct], ahead, words)
@@ -195,6 +202,13 @@ class Planner:
         return self.script.scratch(
             "sums", *([add(tables=run) for run in runs] or [add(tables=tables)])
         )
+
+    def _added_at_once(self, queries: Sequence[Sql]) -> list[Name]:
+        """Tables that each add up some queries of a short table, which cores can share out."""
+        script, columns = self.script, [Name(f"bayesdb_{c}") for c in self.weights.columns]
+        add = partial(script.render, "scoring/add_sums", columns=columns)
+        parts = [script.sql("({})", query) for query in queries]
+        return [script.scratch("sums", add(tables=some)) for some in chunks(parts, QUERIES_AT_ONCE)]
 
     def _sum_keys(self, keys: KeySum, line: Sql, source: Source) -> Sql:
         if keys.shortcut:

@@ -82,11 +82,12 @@ class Axis:
 
 def bins_of(numbers: Array, cuts: Sequence[float], missing: int) -> Array:
     """How many of under 256 cuts each number reaches. A binary search would take longer."""
-    bins = np.isnan(numbers) * np.uint8(missing)
+    bins: Array = np.isnan(numbers) * np.uint8(missing)
     if len(cuts) * len(numbers) <= _MOST_COMPARISONS:
-        return bins + (numbers >= np.array(cuts)[:, None]).sum(axis=0, dtype=np.uint8)
-    for cut in cuts:
-        bins += (numbers >= cut).view(np.uint8)
+        bins += (numbers >= np.array(cuts)[:, None]).sum(axis=0, dtype=np.uint8)
+    else:
+        for cut in cuts:
+            bins += (numbers >= cut).view(np.uint8)
     return bins
 
 

@@ -55,7 +55,9 @@ class CellTerm(AxesTerm):
         rows, engine = tally.rows, tally.rows.engine
         lists = _key_lists(engine, rows.source, terms, tally.categories, tally.spellings, rows.size)
         count = partial(engine.render, "terms/cells/count", weighted=rows.weight, most=MOST_KEYS)
-        tally.put(*(count(keys=keys(rows.source, rows.carried)) for keys in lists))
+        queries = [count(keys=keys(rows.source, rows.carried)) for keys in lists]
+        is_short = rows.size <= engine.dialect.capabilities.short_rows
+        tally.put(*(engine.in_unions(queries) if is_short else queries))
 
     @classmethod
     def fetch(cls, terms: Mapping[int, Self], tally: Tally, drawn: Source) -> list[Array]:

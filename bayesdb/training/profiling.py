@@ -58,6 +58,7 @@ def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> Par
 
 def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[str]]:
     """The values that each column has in some random rows, as text."""
+    rows = rows.with_loaded_lines() if columns else rows
     engine, found = rows.engine, {}
     needed = [rows.source.find(rows.found.label.column), rows.weight_column, rows.source.line]
     for chunk in chunks(columns, _SAMPLED_AT_ONCE):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import Column, Row, Source, Sql
+from bayesdb.engines.sql import ROW, Column, Family, Row, Source, Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.features.checks import check_values
 from bayesdb.features.columns import Kind, read_column
@@ -82,6 +82,16 @@ class LabelledRows:
         bound = int(SHUFFLE_RANGE * min(1, size / self.size))
         query, rows = "SELECT {} FROM {} WHERE {} <= {}", self.relation(0, with_class=False)
         return self.engine.rows(self.engine.sql(query, values, rows, SHUFFLE, bound))
+
+    def with_loaded_lines(self) -> "LabelledRows":
+        """For samples: with `load`'s row numbers if they seem intact. Numbering takes one core."""
+        engine, row = self.engine, self.source.find(ROW)
+        if self.source.line or not (row and row.family == Family.INTEGER):
+            return self
+        query = "SELECT count(*), count({0}), min({0}), max({0}), avg({0}) FROM {1}"
+        [(size, *figures, mean)] = engine.rows(engine.sql(query, row, self.source))
+        is_intact = figures == [size, 1, size] and abs(float(mean) - (size + 1) / 2) < 1
+        return replace(self, source=replace(self.source, line=row)) if is_intact else self
 
     def _without_weightless(self, column: Column, fewest_classes: int) -> "LabelledRows":
         engine, labelled = self.engine, replace(self, weight_column=None).relation()

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _MOST_THREADS = 4  # they take turns in Python between NumPy's loops, so more would only wait
 _FEWEST_ENTRIES = 20_000  # in shorter arrays, those loops end before another thread has woken
