@@ -69,6 +69,7 @@ def count_values(
         lists = (listed_cells(engine, dict(t), source, carried) for t in listed_chunks(texts, rows))
         return engine.summary("values", *engine.in_unions([count(cells=cells) for cells in lists]))
     spelling, groups = engine.dialect, [(Name(name), value) for name, value in (by or {}).items()]
+    fixed = [(name, value) for name, value in groups if value.text.isdecimal()]
 
     def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:
         stacked = spelling.stacked([engine.macro("as_text", Name(f"v{i}")) for i, _ in columns])
@@ -77,7 +78,8 @@ def count_values(
             source=source,
             values=columns,
             stacked=stacked,
-            by=groups,
+            by=[group for group in groups if group not in fixed],
+            fixed=fixed,
             weight=weight,
         )
 

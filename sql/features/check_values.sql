@@ -9,7 +9,7 @@ WITH cells AS (
         , CASE WHEN {{ condition }} THEN {{ check.text }} END AS text{{ j }}_{{ loop.index0 }}
 {% endfor %}
 {% endfor %}
-    FROM {{ source }}
+    FROM {{ source }} {{ stage() }}
 )
 SELECT
 {% for check in checks %}

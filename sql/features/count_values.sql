@@ -1,4 +1,5 @@
-{# Counts several columns in one pass: (term, value, *by, count, row_count). Missing is ''. #}
+{# Counts several columns in one pass: (term, value, *by, count, row_count). Missing is ''.
+   The `fixed` columns hold a constant, which would only slow the grouping. #}
 WITH cells AS (
     SELECT
 {% for term, value in values %}
@@ -20,6 +21,9 @@ SELECT
 {% endif %}
 {% for group, _ in by %}
     {{ group }},
+{% endfor %}
+{% for group, value in fixed %}
+    {{ value }} AS {{ group }},
 {% endfor %}
     CAST({% if weight %}sum(weight){% else %}count(*){% endif %} AS {{ double_type() }}) AS count,
     count(*) AS row_count
