@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Number
+from typing import Any
 
 from bayesdb.api.sources import rules_of
 from bayesdb.engines.base import Engine
@@ -67,11 +68,17 @@ class Predictor:
         self._is_one_amount = len(self.columns) == 1 and not self._rules[0].is_plain
         self._places = lru_cache(self._find_places)
 
-    def predict(self, rows: Sequence[Given]) -> Predictions:
+    def predict(self, rows: Sequence[Given], header: Sequence[str] = ()) -> Predictions:
+        """Under a `header`, each row is a list of values with those names."""
         if not rows:
             return Predictions([], [], {})
         engine = self._engine
-        cells = [self._values(row) for row in rows]
+        if header:
+            given = list(zip(*rows, strict=True))
+            columns = [given[i] for i in self._places(tuple(header))]
+        else:
+            columns = list(zip(*map(self._values, rows), strict=True))
+        cells = [*map(_as_texts, columns, self._rules)]
         with engine.workspace(), engine.transaction():
             source = given_rows(engine, self.columns, self._rules, cells)
             profile = take_profile(engine, self.model, source, self._related)
@@ -125,7 +132,7 @@ class Predictor:
         is_other = is_number(actual) and actual not in label.classes
         return is_other or not all(fitting_notations([number]) for number in numbers)
 
-    def _values(self, row: Given) -> list[str]:
+    def _values(self, row: Given) -> list[object]:
         if isinstance(row, str):
             row = [row] if self.reads_text else self.split(row)
         if isinstance(row, Mapping):
@@ -137,7 +144,7 @@ class Predictor:
                 f"Got {len(row)} values where the model needs {len(self.columns)}. "
                 f"Give {', '.join(self.columns)}, with ? for a missing one."
             )
-        return [*map(_as_text, (values[i] for i in self._places(names)), self._rules)]
+        return [values[i] for i in self._places(names)]
 
     def _find_places(self, names: tuple[str, ...]) -> list[int]:
         """Where a row with these names has each column of the model."""
@@ -160,10 +167,14 @@ def _input_kinds(model: Model) -> dict[str, Kind]:
     return {name: kinds[name] for name in model.training.columns if name in kinds}
 
 
+def _as_texts(column: Sequence[Any], rule: ParseRule) -> Sequence[str]:
+    if {*map(type, column)} == {str} and not (rule.missing or "?" in "".join(column)):
+        return column  # as nearly every piped one is
+    return [_as_text(value, rule) for value in column]
+
+
 def _as_text(value: object, rule: ParseRule) -> str:
     """A value as training's file would have it, and empty if it is missing."""
-    if type(value) is str and not (rule.missing or "?" in value):  # as nearly every piped cell is
-        return value
     text = "" if value is None or value != value else str(value)
     if isinstance(value, Number) and rule.type == Kind.NUMBER:
         text = text.replace(".", rule.decimal or ".")

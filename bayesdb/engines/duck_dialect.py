@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from types import NoneType
 from typing import ClassVar
 
 from bayesdb.engines.base import chunks
@@ -82,7 +83,7 @@ class DuckDialect(Dialect):
     def literal_rows(self, names: Sequence[str], rows: Sequence[Row]) -> Sql:
         """DuckDB plans each value of VALUES as an expression; JSON is a hundred times faster."""
         columns = list(zip(*rows, strict=True))
-        types = [{_JSON_TYPES.get(type(v)) for v in column if v is not None} for column in columns]
+        types = [{*map(_JSON_TYPES.get, {*map(type, own)} - {NoneType})} for own in columns]
         if len(rows) < 50 or any(len(found) > 1 or None in found for found in types):
             return super().literal_rows(names, rows)
         if self.escapes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Column, Family, Name, Source
@@ -13,15 +14,15 @@ _DECIMAL = re.compile(r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,20})?)?")
 
 
 def given_rows(
-    engine: Engine, names: Sequence[str], rules: Sequence[ParseRule], rows: Sequence[Sequence[str]]
+    engine: Engine, names: Sequence[str], rules: Sequence[ParseRule], texts: Sequence[Sequence[str]]
 ) -> Source:
-    """A missing value is ''. Columns of plain numbers get their type, as in a loaded file.
+    """`texts` are by column, with '' for a missing one. Columns of plain numbers get their type.
 
     The SQL that reads every other way to write a number takes far longer to plan than to run.
     """
     place = Column(ROW, "INTEGER", Family.INTEGER)
     columns, values = [place], [engine.sql("{}", place)]
-    for name, rule, cells in zip(names, rules, zip(*rows, strict=True), strict=True):
+    for name, rule, cells in zip(names, rules, texts, strict=True):
         family = _family(rule, cells)
         is_text = family == Family.TEXT
         columns.append(
@@ -29,7 +30,7 @@ def given_rows(
         )
         cast = "{0}" if is_text else f"CAST(nullif({{0}}, '') AS {columns[-1].type}) AS {{0}}"
         values.append(engine.sql(cast, Name(name)))
-    given = engine.literal_rows([ROW, *names], [(i, *row) for i, row in enumerate(rows, 1)])
+    given = engine.literal_rows([ROW, *names], list(zip(count(1), *texts)))
     table = engine.scratch("given", engine.sql("SELECT {} FROM {} AS given", values, given))
     return Source(table, columns, "the input", line=place)
 

@@ -14,6 +14,7 @@ from bayesdb.scoring.sums import pick
 from bayesdb.terms.expressions import Join
 
 _MOST_SORTED_CELLS = 5_000_000  # results up to this size are stored in the file's order
+_MOST_CARRIED = 200  # columns; beyond, planning them takes longer than joining as many rows
 
 
 def result_query(
@@ -31,6 +32,10 @@ def result_query(
     copied = [plan.source.require(name, "--keep") for name in layout.copied]
     line = [plan.source.line] if layout.reasons and plan.source.line else []
     carried = list(dict.fromkeys([*copied, *line])) or plan.source.columns[:1]
+    copied_on = plan.source.line if _joins_copies(plan, len(copied)) else None
+    if copied_on:
+        actual_column = layout.actual and plan.source.find(layout.actual)
+        carried = [copied_on, *filter(None, [actual_column])]
     chances: dict[int, object] = {
         k: Sql(f"bayesdb_e{k} / bayesdb_total") if k in live else 0.0
         for k in range(len(label.classes))
@@ -71,7 +76,14 @@ def result_query(
         "scoring/results",
         probabilities=scored,
         copied=copied,
+        copies=copied_on and plan.source.relation,
+        line=copied_on,
         added=added.items(),
         joins=joins,
         order=Name(ROW) if is_small and not layout.rank and plan.source.find(ROW) else None,
     )
+
+
+def _joins_copies(plan: Plan, width: int) -> bool:
+    """Whether to score rows apart from their many columns, which every step would plan anew."""
+    return width > _MOST_CARRIED and 0 < plan.planner.profile.rows <= width

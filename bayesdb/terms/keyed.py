@@ -99,17 +99,20 @@ class KeyListTerm(KeyedTerm):
 
     @classmethod
     def fetch(cls, terms: Mapping[int, Self], tally: Tally, drawn: Source) -> list[Any]:
-        engine = tally.rows.engine
-        return [t.listed(tally, drawn).counted(engine, tally.counts(), i) for i, t in terms.items()]
+        engine, counts, found = tally.rows.engine, tally.counts(), []
+        for i, term in terms.items():
+            known = engine.sql("(SELECT value FROM {} AS counts WHERE term = {})", counts.values, i)
+            found.append(term.listed(tally, drawn, known).counted(engine, counts, i))
+        return found
 
-    def listed(self, tally: Tally, drawn: Source) -> SampleKeys:
+    def listed(self, tally: Tally, drawn: Source, known: Sql | None = None) -> SampleKeys:
         """The keys of the sample's rows, without counts."""
         from bayesdb.terms.sample_keys import SampleKeys
 
         engine = tally.rows.engine
         keys = self.keys(engine, drawn, {"draw": Sql("source.bayesdb_draw")})
         if keys not in tally.listed:
-            tally.listed[keys] = SampleKeys.listed(engine, keys, tally.rows.class_count)
+            tally.listed[keys] = SampleKeys.listed(engine, keys, tally.rows.class_count, known)
         return tally.listed[keys]
 
     def held_out(self, sample: Sample, counts: Any = None) -> tuple[Self, list[Array]]:

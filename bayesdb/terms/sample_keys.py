@@ -35,13 +35,19 @@ class SampleKeys:
         return cls.listed(engine, keys, len(counts.classes)).counted(engine, counts, term)
 
     @classmethod
-    def listed(cls, engine: Engine, keys: Sql, classes: int) -> Self:
-        """With counts of 0."""
-        found = engine.summary("keys", engine.sql("SELECT draw, value FROM {} AS row_keys", keys))
-        table = engine.summary("numbers", engine.render("terms/keyed/sample_keys", keys=found))
+    def listed(cls, engine: Engine, keys: Sql, classes: int, known: Sql | None = None) -> Self:
+        """With counts of 0. A relation that has every key as a `value` spares storing the rows'."""
+        found: Name | Sql = keys
+        if not known:
+            found = engine.summary(
+                "keys", engine.sql("SELECT draw, value FROM {} AS row_keys", keys)
+            )
+        numbering = engine.render("terms/keyed/sample_keys", keys=known or found)
+        table = engine.summary("numbers", numbering)
         query = engine.render("terms/keyed/sample_rows", keys=found, numbers=table)
         rows, numbers = (column.astype(np.intp) for column in engine.arrays(query, 2))
-        size = numbers.max(initial=0) + 1
+        last = engine.value(engine.sql("SELECT max(number) FROM {}", table)) if known else None
+        size = numbers.max(initial=last or 0) + 1
         rows, numbers = np.divmod(np.sort(rows * size + numbers), size)
         zeros = np.zeros((classes, size), np.float32)
         return cls(rows, numbers, zeros, zeros[:, :1], 0, table)

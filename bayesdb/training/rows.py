@@ -79,7 +79,10 @@ class LabelledRows:
 
     def sample(self, values: Sequence[Sql], size: int) -> list[Row]:
         """The values in about `size` rows from all over the source."""
-        bound = int(SHUFFLE_RANGE * min(1, size / self.size))
+        if size >= self.size:
+            rows = self.relation(with_class=False)
+            return self.engine.rows(self.engine.sql("SELECT {} FROM {}", values, rows))
+        bound = int(SHUFFLE_RANGE * size / self.size)
         query, rows = "SELECT {} FROM {} WHERE {} <= {}", self.relation(0, with_class=False)
         return self.engine.rows(self.engine.sql(query, values, rows, SHUFFLE, bound))
 

@@ -14,6 +14,7 @@ from bayesdb import constants
 from bayesdb.terms.base import Estimate, Form
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
+from bayesdb.tuning.cores import side_by_side
 from bayesdb.tuning.stacking import deal
 
 
@@ -52,12 +53,17 @@ def correct_keys(sample: Sample, terms: Sequence[SampleKeys]) -> list[KeyCorrect
 
     evidence = np.zeros((len(terms), *errors.shape), np.float32)
     folds, solutions = deal(sample, constants.RIDGE_FOLDS), np.zeros_like(errors)
-    for held_out in folds:
+
+    def tried(held_out: Array) -> tuple[Array, list[Array]]:
         duals = _solve(kernel, errors, emphasis * (1 - held_out), 0 * errors)
+        rows, terms = np.flatnonzero(held_out), zip(shares, factors, strict=True)
+        return duals, [share[rows] @ (factor * (share.T @ duals)) for share, factor in terms]
+
+    found = side_by_side(tried, folds, kernel.shared.nnz)
+    for held_out, (duals, scores) in zip(folds, found, strict=True):
         solutions += duals / (len(folds) - 1)
         rows = np.flatnonzero(held_out)
-        for own, share, factor in zip(evidence, shares, factors, strict=True):
-            own[rows] += held_out[rows, None] * (share[rows] @ (factor * (share.T @ duals)))
+        evidence[:, rows] += held_out[rows, None] * np.array(scores)
     duals = _solve(kernel, errors, emphasis, solutions)
 
     def mirrored(values: Array) -> Array:

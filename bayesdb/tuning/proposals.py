@@ -128,10 +128,11 @@ def joint_terms(sample: Sample, telling: Sequence[Feature]) -> Iterator[JointTer
     width = min(
         constants.JOINT_WIDTH, int((2 * constants.MOST_JOINT_SUMS / sample.class_count) ** 0.5)
     )
+    wanted = set(telling[: constants.MOST_JOINT_NUMBERS])
     scales = [
         scale
         for feature, numbers in sample.numbers.items()
-        if feature in telling[: constants.MOST_JOINT_NUMBERS]
+        if feature in wanted
         and np.isnan(numbers).mean() <= constants.MOST_JOINT_MISSING
         and (scale := _scale(feature, numbers, sample.classes))
     ]

@@ -12,6 +12,7 @@ from bayesdb.terms.base import Term
 from bayesdb.terms.sample import Array, Sample
 from bayesdb.terms.sample_keys import SampleKeys
 from bayesdb.tuning.blocks import BlockKeys, clocks
+from bayesdb.tuning.cores import side_by_side
 from bayesdb.tuning.correcting import find_corrections
 from bayesdb.tuning.figures import held_out_figures
 from bayesdb.tuning.fitting import softmax_loss
@@ -34,13 +35,18 @@ def tune(sample: Sample, table: WholeTable, prior: Array) -> Tuning:
     """`prior` has the class shares that the model will score with."""
     sample = sample.ignoring(clocks(sample))
     places = [i for i, term in enumerate(table.terms) if not term.category]
-    given, fetched = [], {}
+    fetched = {}
     for i in places:
         table.tell(f"Weighing {table.terms[i].name}")
         [fetched[i]] = table.fetch([i])
+
+    def weighed(i: int) -> Entry:
         by_block = sample.blocks and isinstance(fetched[i], SampleKeys)
         counts = BlockKeys(**vars(fetched[i])) if by_block else fetched[i]
-        given.append(Entry(*table.terms[i].held_out(sample, counts), i))
+        return Entry(*table.terms[i].held_out(sample, counts), i)
+
+    keys = (len(own.keys) for own in fetched.values() if isinstance(own, SampleKeys))
+    given = side_by_side(weighed, places, max(keys, default=0))
     excesses = _correct_texts(sample, given, fetched)
     tuner = Tuner(sample, table, given)
     fit = tuner.prune()
