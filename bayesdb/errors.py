@@ -35,10 +35,16 @@ _MENTION = re.compile(
 )
 
 _LONGEST_PASSWORD = 2000  # a cloud's access token; the bound keeps the search linear
+_ENCLOSED = (
+    r"(?:(?P<quote>'++)(?:\\(?P=quote)|[^'])+(?P=quote))+|''(?!')"
+    r'|(?:"[^\s"][^"]*")+'
+    rf"|\{{(?:[^}}]|\}}\}}){{1,{_LONGEST_PASSWORD}}}\}}"
+)
+"""A value in quotes, which each SQL literal around it doubles, or in the braces of ODBC."""
 _PASSWORD = re.compile(
     rf"(?i)(\w:/+[^\s:/]*:)[^\n@]{{0,{_LONGEST_PASSWORD}}}(?:@\S{{0,{_LONGEST_PASSWORD}}})?(?=@)"
     rf"|(\w:)[^\s/]\S{{0,{_LONGEST_PASSWORD}}}(?=@\w)"
-    r"|((?:password|pwd|token) ?= ?)(?:'[^']*'|[^\s&;\"]+)"
+    rf"|((?:passw(?:or)?d|pwd|token) *= *)(?:{_ENCLOSED}|[^\s&;\"]+)"
 )
 """In a URL, in one that has lost its scheme or slashes, or as a connection's parameter."""
 

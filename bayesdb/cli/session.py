@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from bayesdb.engines.base import Engine
 
 _QUIET_SECONDS = 1.0
-_PASSWORD_IN_LITERAL = re.compile(r"(?i)((?:password|pwd|token) ?= ?)''[^']+''")
 
 
 @contextmanager
@@ -47,8 +45,7 @@ def database(session: Values, progress: bool = True, **mode: bool) -> Iterator[b
 
 def _statement(sql: str) -> str:
     """A user's SELECT may read another server, and hold its password."""
-    text = masked(_PASSWORD_IN_LITERAL.sub(r"\1***", sql))
-    return f"{safe(text, keep_lines=True)};"
+    return f"{safe(masked(sql), keep_lines=True)};"
 
 
 def report(session: Values, document: Callable[[], Any], lines: Iterable[str]) -> None:

@@ -201,3 +201,23 @@ def test_a_blob_stays_text_in_a_csv(db, folder):
         "SELECT CAST('=1+1' AS BLOB) AS b, union_value(t := '@x') AS u, [1] AS l", "o.csv"
     )
     assert (folder / "o.csv").read_text() == "b,u,l\n'=1+1,'@x,[1]\n"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "password=''a SECRET''",
+        "password=''''a SECRET''''",
+        "password='it''s SECRET'",
+        "password='it\\'s SECRET'",
+        "password=''it\\''s SECRET''",
+        'password="a SECRET"',
+        "PWD={a; SECRET}",
+        "passwd=SECRET",
+        "password  =  SECRET",
+        "password='' token='a SECRET'",
+    ],
+)
+def test_a_password_is_masked_however_it_is_quoted(given):
+    assert "SECRET" not in masked(f"host=h {given} user=u")
+    assert masked(f"host=h {given} user=u").endswith("*** user=u")
