@@ -5,14 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from bayesdb.api.sources import files_of
 from bayesdb.engines.base import Engine
 from bayesdb.errors import DatabaseError
-
-if TYPE_CHECKING:
-    pass
 
 File = str | os.PathLike[str]
 

@@ -75,9 +75,15 @@ def rules_of(given: Model | Source) -> dict[str, ParseRule]:
     return {given.label.column: label} | keys | {f.column: f.rule for f in given.features}
 
 
+def names_read(query: str) -> set[str]:
+    """What stands after FROM or JOIN in a query, without quotes."""
+    names = re.findall(r'(?i)\b(?:from|join)\s+((?:"[^"]*"|`[^`]*`|[\w.])+)', query)
+    return {re.sub('["`]', "", name) for name in names}
+
+
 def _only_table(engine: Engine, query: str) -> Table | None:
     """The table that a query reads, if it names just one. A value that it changes is noticed."""
-    names = set(re.findall(r"(?i)\b(?:from|join)\s+([\w.]+)", re.sub('["`]', "", query)))
+    names = names_read(query)
     return engine.find_table(names.pop()) if len(names) == 1 else None
 
 

@@ -137,9 +137,13 @@ class Source:
         )
 
     def named(self, names: str | Sequence[str], option: str) -> list[Column]:
-        """The columns that an option lists. Commas separate names unless a column has them."""
+        """The columns that an option lists."""
+        return [self.require(name, option) for name in self.split(names)]
+
+    def split(self, names: str | Sequence[str]) -> list[str]:
+        """The names that an option lists. Commas separate them unless a column has them."""
         return [
-            self.require(name, option)
+            name if self.find(name) else name.strip()
             for item in ([names] if isinstance(names, str) else names)
             for name in ([item] if self.find(item) else item.split(","))
         ]

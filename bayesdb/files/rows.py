@@ -33,10 +33,6 @@ def stripped(row: Row) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def unquoted(cell: str) -> str:
-    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-
-
 def present(cells: Iterable[str]) -> list[str]:
     return [cell for cell in cells if cell.lower() not in MISSING_MARKERS]
 

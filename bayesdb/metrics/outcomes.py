@@ -43,9 +43,7 @@ class Outcomes:
 
 def key_pairs(on: str | Sequence[str], scored: Source) -> list[tuple[Column, str]]:
     """Each key's column in the scored rows and its name in the outcomes: KEY, or ours=theirs."""
-    items = [on] if isinstance(on, str) else on
-    keys = [key for item in items for key in ([item] if scored.find(item) else item.split(","))]
-    pairs = [[key] if scored.find(key) else key.split("=", 1) for key in keys]
+    pairs = [[key] if scored.find(key) else key.split("=", 1) for key in scored.split(on)]
     return [(scored.require(pair[0], "--on"), pair[-1]) for pair in pairs]
 
 

@@ -11,7 +11,6 @@ from bayesdb.features.members import names_members
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable, narrowed
 from bayesdb.model.result_columns import own_columns
-from bayesdb.options import Names
 from bayesdb.related.attaching import Opened, attach, check_rows
 from bayesdb.related.candidates import candidates
 from bayesdb.related.linking import Linker
@@ -56,7 +55,7 @@ class Links:
         """`label_inputs` are the columns that the label is worked out from, if it is."""
         self._engine, self._rows = engine, rows
         requests = open_requests(engine, options.with_)
-        ignored = _listed(options.ignore, rows)
+        ignored = rows.split(options.ignore)
         self.options = replace(options, ignore=[name for name in ignored if rows.find(name)])
         """For the rows as they are: --ignore names only their own columns."""
         self._time = rows.require(options.time, "--time") if options.time else None
@@ -168,8 +167,8 @@ class Links:
     def _with_kinds(self, features: Sequence[RelatedFeature]) -> TrainingOptions:
         """An aggregate's kind is known, and needs no judging."""
         options, rows = self.options, self._rows
-        numeric, categorical = _listed(options.numeric, rows), _listed(options.categorical, rows)
-        named = {*numeric, *categorical, *_listed(options.text, rows)}
+        numeric, categorical = rows.split(options.numeric), rows.split(options.categorical)
+        named = {*numeric, *categorical, *rows.split(options.text)}
         for feature in features:
             if feature.aggregate and feature.name not in named:
                 is_value = feature.aggregate == Aggregate.LAST_VALUE
@@ -213,12 +212,3 @@ def _if_timed(table: RelatedTable) -> str:
         return ""
     events = quoted(f"{table.name}:{others}:{times[0]}", 300)
     return f" If that row is not known in advance, sum up the earlier ones with --with {events}."
-
-
-def _listed(names: Names, source: Source) -> list[str]:
-    """The names that an option lists. Commas separate them unless the source has such a column."""
-    return [
-        name.strip()
-        for item in ([names] if isinstance(names, str) else names)
-        for name in ([item] if source.find(item) else item.split(","))
-    ]

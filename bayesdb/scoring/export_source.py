@@ -90,9 +90,7 @@ def _whole(engine: Engine, model: Model, name: str, keep: Names, same_types: boo
     known = Source(
         Name(name), _untyped(c for c in model.training.columns if c not in skipped), name
     )
-    items = [keep] if isinstance(keep, str) else keep
-    kept = (n.strip() for item in items if not known.find(item) for n in item.split(","))
-    more = _untyped(dict.fromkeys(n for n in kept if n and not known.find(n)))
+    more = _untyped(dict.fromkeys(n for n in known.split(keep) if n and not known.find(n)))
     schema, _, own = name.rpartition(".")
     return Source(Name(own, schema or None), [*known.columns, *more], name)
 
