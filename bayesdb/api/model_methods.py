@@ -72,11 +72,13 @@ class ModelMethods(Session):
         *,
         model: str | None = None,
         again: bool = False,
+        allow_drift: bool = False,
         keep_versions: int | None = None,
         **options: Unpack[Reading],
     ) -> tuple[Model, int]:
         """Adds labelled rows to a model. Returns its new version, and how many rows they were."""
-        return self._update(table, model, ReadOptions(**options), 1, again, keep_versions)
+        reading = ReadOptions(**options)
+        return self._update(table, model, reading, 1, again, allow_drift, keep_versions)
 
     @takes(ReadOptions)
     def forget(
@@ -85,6 +87,7 @@ class ModelMethods(Session):
         *,
         model: str | None = None,
         again: bool = False,
+        allow_drift: bool = False,
         keep_versions: int | None = None,
         **options: Unpack[Reading],
     ) -> tuple[Model, int]:
@@ -92,7 +95,8 @@ class ModelMethods(Session):
 
         The other versions still hold the rows' counts, unless `keep_versions=1` drops them.
         """
-        changed, size = self._update(table, model, ReadOptions(**options), -1, again, keep_versions)
+        reading = ReadOptions(**options)
+        changed, size = self._update(table, model, reading, -1, again, allow_drift, keep_versions)
         if keep_versions == 1:
             return changed, size
         note = worded(
@@ -109,6 +113,7 @@ class ModelMethods(Session):
         reading: ReadOptions,
         sign: int,
         again: bool,
+        allow_drift: bool,
         kept: int | None,
     ) -> tuple[Model, int]:
         from bayesdb.related.attaching import with_related
@@ -123,8 +128,8 @@ class ModelMethods(Session):
             source = open_source(engine, rows, reading, stored)
             with engine.transaction():
                 old, counts = stored.get()
-                source = with_related(engine, old.related, source)
-                model, counts, size = update(engine, old, counts, source, sign, again=again)
+                source = with_related(engine, old.related, source, allow_drift)
+                model, counts, size = update(engine, old, counts, source, sign, again, allow_drift)
                 # The query of `forget` may well name the person who is to be forgotten.
                 batch = masked(str(rows)) if sign > 0 and is_select(rows) else source.title
                 made_by = f"{old.name}@{old.version} {'plus' if sign > 0 else 'less'} {batch}"

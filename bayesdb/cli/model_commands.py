@@ -16,6 +16,10 @@ from bayesdb.errors import masked
 
 Batch = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
 Again = Annotated[bool, Option("--again", help="Count the same batch once more.")]
+AllowDrift = Annotated[
+    bool,
+    Option("--allow-drift", help="Go on though keys match nothing, or numbers have another unit."),
+]
 Changed = Annotated[str | None, Option(metavar="NAME", help="A stored model.  [default: latest]")]
 Kept = Annotated[
     int | None,
@@ -66,12 +70,18 @@ def update(
     table: Batch,
     model: Changed = None,
     again: Again = False,
+    allow_drift: AllowDrift = False,
     keep_versions: Kept = None,
 ) -> None:
     """Add labelled rows to a model, as its next version."""
     with database(session, create=False) as db:
         changed, rows = db.update(
-            table, model=model, again=again, keep_versions=keep_versions, **reading
+            table,
+            model=model,
+            again=again,
+            allow_drift=allow_drift,
+            keep_versions=keep_versions,
+            **reading,
         )
     report(session, changed.to_dict, show_versions.changed_lines(changed, "learnt", rows))
 
@@ -83,12 +93,18 @@ def forget(
     table: Batch,
     model: Changed = None,
     again: Again = False,
+    allow_drift: AllowDrift = False,
     keep_versions: Kept = None,
 ) -> None:
     """Take rows that it has learnt out of a model, as its next version."""
     with database(session, create=False) as db:
         changed, rows = db.forget(
-            table, model=model, again=again, keep_versions=keep_versions, **reading
+            table,
+            model=model,
+            again=again,
+            allow_drift=allow_drift,
+            keep_versions=keep_versions,
+            **reading,
         )
     on_erasing = () if keep_versions == 1 else changed.training.notes[-1:]
     lines = show_versions.changed_lines(changed, "forgot", rows, on_erasing)

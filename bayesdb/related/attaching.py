@@ -44,9 +44,14 @@ def open_related(engine: Engine, tables: Sequence[RelatedTable]) -> list[Opened]
     return opened
 
 
-def with_related(engine: Engine, tables: Sequence[RelatedTable], rows: Source) -> Source:
+def with_related(
+    engine: Engine, tables: Sequence[RelatedTable], rows: Source, allow_drift: bool
+) -> Source:
     """The rows with the features of a model's related tables, if it has any."""
-    return attach(engine, open_related(engine, tables), rows).source
+    attached = attach(engine, open_related(engine, tables), rows)
+    if not allow_drift:
+        refuse_mismatch(attached.faults)
+    return attached.source
 
 
 def attach(engine: Engine, opened: Sequence[Opened], rows: Source) -> Attached:

@@ -90,7 +90,7 @@ def with_spreads(
             if check and new.moments.count >= ROWS_TO_TELL and (fault := wrong_unit(old, new)):
                 raise DataError(
                     f"Column {quoted(feature.column)} of {quoted(source.title)} {fault}. Nothing "
-                    "was changed. Check where the table came from, or train afresh."
+                    "was changed. Check where the table came from, or add --allow-drift."
                 )
             feature = replace(feature, spread=old + new)
         features.append(feature)

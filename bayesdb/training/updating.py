@@ -1,13 +1,14 @@
 """Adding rows to a stored model's counts, and taking them away again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Name, Source
 from bayesdb.errors import DataError, listed, quoted
-from bayesdb.features.checks import check_values
+from bayesdb.features.checks import Checked, check_values
+from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import VARIANCE_FLOOR, Moments
 from bayesdb.model.definition import Model
 from bayesdb.terms.counts import Counts
@@ -28,7 +29,13 @@ _TOLERATED = 1e-5  # of a variance; the bound on the error is some hundred times
 
 
 def update(
-    engine: Engine, model: Model, counts: Counts, source: Source, sign: int, again: bool = False
+    engine: Engine,
+    model: Model,
+    counts: Counts,
+    source: Source,
+    sign: int,
+    again: bool = False,
+    allow_drift: bool = False,
 ) -> tuple[Model, Counts, int]:
     """The model with the source's rows added (1) or taken away (-1), and how many they were."""
     found = match_label(engine, source, model.label)
@@ -42,7 +49,11 @@ def update(
         if not again:
             check_not_training_rows(engine, counts, tally.counts(), source)
         # A new class may well lie far from the others.
-        model = with_spreads(model, checked, source, found.label.classes == model.label.classes)
+        has_new_class = found.label.classes != model.label.classes
+        model = with_spreads(model, checked, source, check=not (has_new_class or allow_drift))
+    else:
+        features = (_less_spread(feature, checked) for feature in model.features)
+        model = replace(model, features=tuple(features))
     return *_add_counts(rows, model, counts, tally.counts(), sign), rows.size
 
 
@@ -143,6 +154,18 @@ def _rounding(whole: Moments, part: Moments) -> float:
         return 0.0
     gap = (part.mean - whole.mean) * whole.count / (whole.count - part.count)
     return 1e-13 * (whole.squares + abs(whole.mean * gap) * part.count)
+
+
+def _less_spread(feature: Feature, checked: Mapping[str, Checked]) -> Feature:
+    """The feature without a batch's numbers. Its range stays: counts do not tell the new ends."""
+    if not (feature.spread and (batch := checked[feature.column].spread)):
+        return feature
+    whole = feature.spread.moments
+    left = _without(whole, batch.moments)
+    if left.count > 0 and _rounding(whole, batch.moments) <= _TOLERATED * left.squares:
+        return replace(feature, spread=replace(feature.spread, moments=left))
+    # Better no check of later numbers than one against rounding error. Scoring needs dates' range.
+    return feature if feature.spread.of_dates else replace(feature, spread=None)
 
 
 def _check_precision(source: Source, name: str, error: float, left: Sequence[Moments]) -> None:

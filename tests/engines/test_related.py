@@ -326,3 +326,14 @@ def test_long_decimal_keys_stay_apart(db):
     table = linked(db, "people:who", ignore="who", numeric="people: size")[0]
     assert (table.is_look_up, table.matched) == (True, 1)
     assert db.predict([{"who": str(10**19 + n)} for n in (0, 5)]) == ["a", "b"]
+
+
+def test_a_batch_whose_keys_match_nothing_is_refused(db):
+    make_shop(db)
+    label = db.train(method="naive", model="m", **BOTH).label
+    rows = [(1000 + n, END, label.classes[n % 2]) for n in range(100)]
+    put(db, "new", ["who", "as_of", label.column], rows)
+    for change in (db.update, db.forget):
+        with pytest.raises(DataError, match=r'earlier events for 0% .* "1000".*allow_drift'):
+            change("new", model="m")
+        assert change("new", model="m", allow_drift=True)[1] == 100

@@ -146,3 +146,13 @@ def test_a_batch_that_spells_things_otherwise_is_refused(db, classes, batch, mes
     db.train(model="m")
     with pytest.raises(DataError, match=message):
         db.update("batch")
+
+
+def test_numbers_in_another_unit_can_be_allowed(db):
+    rows = [(50.5 + i % 7, "ab"[i % 2]) for i in range(120)]
+    put(db, "train", "x label", rows)
+    put(db, "cents", "x label", [(x * 100, label) for x, label in rows])
+    db.train(method="naive", model="m")
+    with pytest.raises(DataError, match=r"another unit.*allow_drift"):
+        db.update("cents", model="m")
+    assert db.update("cents", model="m", allow_drift=True)[1] == 120
