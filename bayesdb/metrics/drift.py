@@ -1,19 +1,22 @@
 """Columns whose values in scored rows differ from training's by more than chance."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source
 from bayesdb.errors import DataError
 from bayesdb.features.columns import Kind
+from bayesdb.features.feature import Feature
+from bayesdb.features.numbers import Moments
 from bayesdb.model.definition import Model
 from bayesdb.model.related import Aggregate
 from bayesdb.scoring.feed import ColumnStatistics, column_statistics
 from bayesdb.scoring.planner import Plan
 from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.runner import prepare
-from bayesdb.terms.base import Drift, Weights, by_kind
+from bayesdb.terms.base import Drift, Term, Weights, by_kind
+from bayesdb.terms.counts import Counts
 
 _FEWEST_ROWS = 30  # in fewer, any mix of values can be chance
 _MOST_VALUES = 20_000  # comparing the mix of more would slow a scoring run
@@ -35,14 +38,21 @@ def find_drift(
     statistics: Sequence[ColumnStatistics],
     most_values: float = _MOST_VALUES,
 ) -> list[Drift]:
-    """The largest drift of each column that has one, largest first. It reads no row again."""
+    """The largest drift of each column that has one, largest first.
+
+    It reads no row again, unless a mean has moved under --weight.
+    """
     if plan.planner.profile.rows < _FEWEST_ROWS:
         return []
     noise, moving = _noise(plan), _moving(plan.planner.model)
     steady = [column for column in statistics if column.feature.name not in moving]
     large = {f.name for f, values in plan.planner.profile.distinct.items() if values > most_values}
-    mixes = _of_categories(engine, plan, noise, moving | large)
-    return _largest([*_of_columns(steady, noise), *mixes])
+    mixes = _in_all(
+        _of_categories(engine, plan, counts, noise, moving | large)
+        for counts in _references(engine, plan)
+    )
+    means = _unless_as_weighted(engine, plan, [*_of_means(steady)])
+    return _largest([*_of_columns(steady, noise), *means, *mixes])
 
 
 def drift_of_results(
@@ -63,11 +73,64 @@ def drift_of_results(
         return None, f"Drift was not measured, since that takes {_FEWEST_ROWS} rows."
     engine.activity = "Comparing with the training rows"
     found = find_drift(engine, plan, column_statistics(engine, plan), most_values=math.inf)
-    moving = _moving(model)
-    for kind, terms in by_kind(dict(enumerate(model.terms))):
-        shifts = kind.drift(terms, engine, weights.counts, plan.source, _noise(plan))
-        found += [drift for drift in shifts if drift.column not in moving]
+    moving, terms = _moving(model), dict(enumerate(model.terms))
+    shifts = _in_all(_shifts(engine, plan, terms, each) for each in _references(engine, plan))
+    found += [drift for drift in shifts if drift.column not in moving]
     return _largest(found), None
+
+
+def _references(engine: Engine, plan: Plan) -> list[Counts]:
+    """The counts that rows may resemble without having drifted.
+
+    Weights may stress some of training's rows, and then new rows are like those rows. Or they say
+    how many cases a row stands for, and then new rows are like the weighted counts.
+    """
+    model, counts = plan.planner.model, plan.planner.weights.counts
+    if not model.training.weight:
+        return [counts]
+    values = engine.subquery("metrics/row_counts", counts=counts.values)
+    numbers = {i: _unweighted(model.terms[i].features[0], own) for i, own in counts.numbers.items()}
+    sizes = [share * model.training.rows for share in counts.shares]
+    return [counts, Counts(sizes, values, numbers)]
+
+
+def _unweighted(feature: Feature, weighted: Sequence[Moments]) -> Sequence[Moments]:
+    """Training keeps none for what it derives from a column, and the first release kept none."""
+    if feature.transform or feature.since:
+        return []
+    return [feature.spread.moments] if feature.spread else weighted
+
+
+def _shifts(
+    engine: Engine, plan: Plan, terms: Mapping[int, Term], counts: Counts
+) -> Iterator[Drift]:
+    """Those of some terms' numbers, for which the rows are read again."""
+    for kind, own in by_kind(terms):
+        yield from kind.drift(own, engine, counts, plan.source, _noise(plan))
+
+
+def _unless_as_weighted(engine: Engine, plan: Plan, means: Sequence[Drift]) -> list[Drift]:
+    """Training's means are those of its rows, so its weighted counts must show the shift too."""
+    model, counts = plan.planner.model, plan.planner.weights.counts
+    moved = {drift.column for drift in means if model.training.weight}
+    terms = {
+        i: term
+        for i, term in enumerate(model.terms)
+        if term.name in moved and (term.bins or i in counts.numbers)
+    }
+    steady = {term.name for term in terms.values()}
+    steady -= {drift.column for drift in _largest(_shifts(engine, plan, terms, counts))}
+    return [drift for drift in means if drift.column not in steady]
+
+
+def _in_all(findings: Iterable[Iterable[Drift]]) -> list[Drift]:
+    """The least drift of each column that every finding has."""
+    first, *others = ({drift.column: drift for drift in _largest(found)} for found in findings)
+    return [
+        min((found[column] for found in (first, *others)), key=lambda drift: drift.size)
+        for column in first
+        if all(column in found for found in others)
+    ]
 
 
 def _noise(plan: Plan) -> float:
@@ -105,6 +168,11 @@ def _of_columns(statistics: Sequence[ColumnStatistics], noise: float) -> Iterato
         keys = {Kind.TEXT: "words", Kind.TAGS: "tags"}.get(feature.kind)
         if keys and unseen > _NOTABLY_UNSEEN and not feature.transform:  # references are all new
             yield Drift(feature.column, unseen, f"{unseen:.0%} of its {keys} are new.")
+
+
+def _of_means(statistics: Sequence[ColumnStatistics]) -> Iterator[Drift]:
+    for column in statistics:
+        feature = column.feature
         if feature.kind == Kind.NUMBER and feature.spread and column.spread:
             old, new = feature.spread.moments, column.spread.moments
             error = math.sqrt(
@@ -121,17 +189,19 @@ def _short(number: float) -> str:
     return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
-def _of_categories(engine: Engine, plan: Plan, noise: float, left_out: set[str]) -> Iterator[Drift]:
+def _of_categories(
+    engine: Engine, plan: Plan, counts: Counts, noise: float, left_out: set[str]
+) -> Iterator[Drift]:
     planner, model = plan.planner, plan.planner.model
     categories = {i: f for i, f in model.categories.items() if f.name not in left_out}
     if not categories or not planner.matched:
         return
     query = engine.render(
         "metrics/category_drift",
-        counts=planner.weights.counts.values,
+        counts=counts.values,
         terms=list(categories),
         matched=planner.matched,
-        trained=float(sum(planner.weights.counts.classes)),
+        trained=float(sum(counts.classes)),
         scored=float(planner.profile.rows),
     )
     for i, distance, spread in engine.rows(query):

@@ -248,3 +248,40 @@ def test_long_decimal_keys_stay_apart(db):
     db.classify("test", ignore="id")
     later = "SELECT CAST(id AS DECIMAL(20, 0)) AS id, 'b' AS label FROM test WHERE x = 'q'"
     assert db.evaluate(outcomes=later, on="id").confusion_matrix == [[0, 0], [0, 1]]
+
+
+def weighted_rows():
+    """Half of the rows, of one kind and with large numbers, have nearly all the weight."""
+    return [
+        ("pq"[i % 2], i % 2 * 50 + i % 47 + 0.5, 1 + i % 2 * 19, "ab"[i % 47 > 20 + i % 2 * 9])
+        for i in range(400)
+    ]
+
+
+@pytest.mark.parametrize("method", ["naive", "auto"])
+def test_weights_make_no_drift_and_hide_none(db, method):
+    put(db, "train", "c x w label", weighted_rows())
+    db.train(weight="w", method=method, model="m")
+    assert db.classify("train", model="m").drift == db.evaluate(drift=True).drift == []
+    put(db, "test", "c x w label", [row for row in weighted_rows() if row[0] == "p"])
+    for drift in (db.classify("test", model="m").drift, db.evaluate(drift=True).drift):
+        sizes = {each.column: each.size for each in drift}
+        assert (sizes.keys(), sizes["c"]) == ({"c", "x"}, pytest.approx(0.5))
+
+
+@pytest.mark.parametrize("method", ["naive", "auto"])
+def test_rows_that_weights_stand_for_are_no_drift(db, method):
+    put(db, "train", "c x w label", weighted_rows())
+    put(db, "test", "c x w label", [row for row in weighted_rows() for _ in range(row[2])])
+    assert db.classify("test", weight="w", method=method).drift == []
+    assert db.evaluate(drift=True).drift == []
+
+
+def test_forgotten_numbers_make_no_drift(db):
+    good = [(i % 47 + 0.5, "ab"[i % 47 > 20]) for i in range(300)]
+    wrong = [(x + 500, label) for x, label in good]
+    for table, rows in {"train": good + wrong, "good": good, "wrong": wrong}.items():
+        put(db, table, "x label", rows)
+    db.train(method="naive", model="m")
+    db.forget("wrong", model="m")
+    assert db.classify("good", model="m").drift == []
