@@ -12,10 +12,12 @@ MEANS = re.compile(r"(.*) = (.*): the mean is (.*) for (?:class )?(.*), against 
 _NUMBER = r"(-?[\d.]+(?:e[-+]\d+)?)"
 _CONDITIONS = {
     "is missing": lambda cells: cells.isna(),
-    f"under {_NUMBER}": lambda cells, end: cells < float(end),
-    f"{_NUMBER} or more": lambda cells, start: cells >= float(start),
-    f"{_NUMBER} to under {_NUMBER}": lambda cells, a, b: cells.between(float(a), float(b), "left"),
-    f"{_NUMBER} to {_NUMBER}": lambda cells, a, b: cells.between(float(a), float(b)),
+    f"is under {_NUMBER}": lambda cells, end: cells < float(end),
+    f"is {_NUMBER} or more": lambda cells, start: cells >= float(start),
+    f"is {_NUMBER} to under {_NUMBER}": lambda cells, a, b: cells.between(
+        float(a), float(b), "left"
+    ),
+    f"is {_NUMBER} to {_NUMBER}": lambda cells, a, b: cells.between(float(a), float(b)),
     'has "(.*)"': lambda cells, words: (" " + cells + " ").str.contains(f" {words} ", regex=False),
     'starts with "(.*)"': lambda cells, words: (cells + " ").str.startswith(f"{words} "),
     'ends with "(.*)"': lambda cells, words: (" " + cells).str.endswith(f" {words}"),

@@ -7,7 +7,7 @@ from bayesdb.related.spans import span_text
 
 _MOST_BYTES = 63  # PostgreSQL's limit, on every engine, since a model can be copied there
 
-# In a reason a range follows the name, so none ends in a word that a number seems to go with.
+# In a reason, "is" and a range follow the name, so each must read as the subject of a sentence.
 _PHRASES = {
     None: "{column}",
     Aggregate.COUNT: "count{chosen}{span}",

@@ -76,8 +76,8 @@ class Axis:
         is_moment = self.feature.scale in (Kind.DATE, Kind.TIME)
         under, more = ("before", "later") if is_moment else ("under", "more")
         if low and high:
-            return f"{name} {low} to {under} {high}"
-        return f"{name} {f'{low} or {more}' if low else f'{under} {high}' if high else 'is given'}"
+            return f"{name} is {low} to {under} {high}"
+        return f"{name} is {f'{low} or {more}' if low else f'{under} {high}' if high else 'given'}"
 
 
 def bins_of(numbers: Array, cuts: Sequence[float], missing: int) -> Array:
@@ -97,11 +97,11 @@ def are_whole(numbers: Array) -> bool:
 def _whole_range(start: float | None, end: float | None) -> str:
     """The whole numbers from `start` up to, but without, `end`."""
     if start is None:
-        return f"under {math.ceil(end or 0)}"
+        return f"is under {math.ceil(end or 0)}"
     if end is None:
-        return f"{math.ceil(start)} or more"
+        return f"is {math.ceil(start)} or more"
     low, high = math.ceil(start), math.ceil(end) - 1
-    return f"= {low}" if low == high else f"{low} to {high}"
+    return f"= {low}" if low == high else f"is {low} to {high}"
 
 
 @dataclass(frozen=True, kw_only=True)
