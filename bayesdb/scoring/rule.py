@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Real
 
 from bayesdb.engines.base import Engine
-from bayesdb.engines.sql import ROW, Name, Row
+from bayesdb.engines.sql import Family, Name, Row
 from bayesdb.errors import DataError, UsageError, listed, quoted
 from bayesdb.features.classes import match_classes
 from bayesdb.model.deciding import Deciding
@@ -16,8 +16,6 @@ from bayesdb.scoring.facts import find_facts
 from bayesdb.scoring.options import RIVALS, Budget, ChoiceOptions, GivenCosts
 from bayesdb.scoring.promise import Promise, make_promise
 from bayesdb.terms.counts import Counts
-
-_COST_COLUMNS = ("actual", "predicted", "cost")
 
 
 @dataclass(frozen=True)
@@ -110,11 +108,26 @@ def _place(engine: Engine, label: Label, name: str, option: str) -> int:
 
 def _classes(engine: Engine, label: Label, names: Sequence[str], option: str) -> dict[str, str]:
     matched = match_classes(engine, names, label.classes, label.matching)
-    if unknown := [name for name in dict.fromkeys(names) if matched[name] not in label.classes]:
+    if not (unknown := [n for n in dict.fromkeys(names) if matched[n] not in label.classes]):
+        return matched
+    if not (typed := _typed_classes(engine, label, unknown)):
         raise DataError(
             f"{option} names {listed(unknown)}, but the classes are {listed(label.classes)}."
         )
-    return matched
+    return matched | typed
+
+
+def _typed_classes(engine: Engine, label: Label, names: Sequence[str]) -> dict[str, str]:
+    """The classes that some numbers or dates mean, if they can be read as classes in one way."""
+    from bayesdb.scoring.cost_files import typed_spellings
+
+    found: list[dict[str, str]] = []
+    for typed in typed_spellings(engine.local, names) if label.family != Family.TEXT else ():
+        matched = match_classes(engine, typed.values(), label.classes, label.matching)
+        classes = {name: matched[typed[name]] for name in names}
+        if set(classes.values()) <= set(label.classes) and classes not in found:
+            found.append(classes)
+    return found[0] if len(found) == 1 else {}
 
 
 def _threshold(given: str | Mapping[object, float]) -> tuple[str, float]:
@@ -133,11 +146,15 @@ def _cost_rows(engine: Engine, given: GivenCosts) -> tuple[tuple[str, str, float
     elif isinstance(given, Mapping):
         rows = [(*_cells(pair), cost) for pair, cost in given.items()]
     else:
-        rows = _read_costs(engine, given)
+        from bayesdb.scoring.cost_files import read_costs
+
+        rows = read_costs(engine.local, given)
     for row in rows:
-        if len(row) != 3 or not isinstance(row[2], Real | Decimal) or not math.isfinite(row[2]):
+        is_whole = len(row) == 3 and None not in row[:2]
+        if not (is_whole and isinstance(row[2], Real | Decimal) and math.isfinite(row[2])):
+            cells = ("" if cell is None else cell for cell in row)
             raise DataError(
-                f"--cost has the row {listed(row)}. Give rows of actual class, predicted class "
+                f"--cost has the row {listed(cells)}. Give rows of actual class, predicted class "
                 "and a number."
             )
     return tuple((str(actual), str(predicted), float(cost)) for actual, predicted, cost in rows)
@@ -146,16 +163,3 @@ def _cost_rows(engine: Engine, given: GivenCosts) -> tuple[tuple[str, str, float
 def _cells(given: object) -> Row:
     """A lone value is one cell, so that "no" is not taken for the classes n and o."""
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-
-
-def _read_costs(engine: Engine, file: object) -> list[Row]:
-    from bayesdb.files.loading import stage
-
-    local = engine.local
-    table = stage(local, file, known=_COST_COLUMNS)
-    columns = {c.name.strip().lower(): c for c in local.columns(table) if c.name != ROW}
-    order = _COST_COLUMNS if set(_COST_COLUMNS) <= set(columns) else tuple(columns)
-    rows = local.rows(local.sql("SELECT {} FROM {}", [columns[name] for name in order], table))
-    if not rows:
-        raise DataError("The file of --cost has no rows. Add some, or leave out --cost.")
-    return rows

@@ -157,7 +157,7 @@ def test_explain_speaks_the_users_terms(db):
     explanation = db.explain()
     assert explanation.columns["age"] > 0.95
     assert (explanation.pointers["mid"][0].description, explanation.pointers["mid"][0].share) == (
-        "age 30 to 44",
+        "age is 30 to 44",
         1,
     )
     db.train(method="naive")
@@ -174,3 +174,55 @@ def test_costs_and_thresholds_from_python(db):
     for threshold in (0.2, {"yes": None}):
         with pytest.raises(UsageError, match="Give a class and a share"):
             db.train(threshold=threshold)
+
+
+@pytest.mark.parametrize("header", ["actual,predicted,cost\n", "truth,guess,loss\n"])
+@pytest.mark.parametrize(
+    "classes", [("10%", "20%"), ("1.10", "1.1"), ("01/02/2024", "02/01/2024"), ("$5", "$7")]
+)
+def test_a_cost_file_names_text_classes_as_they_are_spelt(db, tmp_path, header, classes):
+    first, second = classes
+    put(db, "train", "c label", [("a", first), ("b", second)])
+    (costs := tmp_path / "costs.csv").write_text(f"{header}{first},{second},5\n")
+    assert db.train(cost=costs).deciding.cost == ((first, second, 5.0),)
+
+
+@pytest.mark.parametrize(
+    "classes", [("10%", "20%"), ("1,5", "2,5"), ("31/12/2024", "01/02/2024"), ("$5", "$7")]
+)
+def test_a_cost_file_names_typed_classes_as_the_file_of_training_did(db, tmp_path, classes):
+    first, second = classes
+    (rows := tmp_path / "rows.csv").write_text("c;label\n" + f"a;{first}\nb;{second}\n" * 3)
+    (costs := tmp_path / "costs.csv").write_text(f"actual;predicted;cost\n{first};{second};-99\n")
+    db.load(rows, table="train")
+    assert db.classify("train", label="label", cost=costs).total_cost == -297
+
+
+def test_a_cost_without_a_class_is_refused(db, tmp_path):
+    put(db, "train", "c label", [("a", "None"), ("b", "Some")])
+    (costs := tmp_path / "costs.csv").write_text("actual,predicted,cost\nSome,None,2\n,Some,5\n")
+    with pytest.raises(DataError, match='has the row "", "Some", "5"'):
+        db.train(cost=costs)
+
+
+@pytest.mark.parametrize("header", ["predicted,actual,loss", "Predicted class,Truth,Cost in EUR"])
+def test_the_names_in_a_cost_file_count_before_their_order(db, tmp_path, header):
+    put(db, "train", "c label", [("a", "yes"), ("b", "no")])
+    (costs := tmp_path / "costs.csv").write_text(f"{header}\nno,yes,5\n")
+    assert db.train(cost=costs).deciding.cost == (("yes", "no", 5.0),)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("actual,no,yes\nno,0,5\nyes,1,0\n", "is a matrix"),
+        ("actual,0,1\n0,0,5\n1,1,0\n", "names the columns or is data. Write"),
+        (",0,1\n0,0,5\n1,1,0\n", "Give rows of actual class"),
+        ("actual;predicted;cost\n0;1;1.500\n", '"1.500".* takes no options'),
+    ],
+)
+def test_a_cost_file_that_could_be_misread_is_refused(db, tmp_path, text, message):
+    put(db, "train", "c label", [("a", 0), ("b", 1)])
+    (costs := tmp_path / "costs.csv").write_text(text)
+    with pytest.raises(DataError, match=message):
+        db.train(cost=costs)
