@@ -16,6 +16,7 @@ from bayesdb.metrics.gates import Gate, measure_gates
 from bayesdb.metrics.label_files import File, pair_labels
 from bayesdb.metrics.outcomes import Outcomes
 from bayesdb.metrics.segments import Segments, measure_segments
+from bayesdb.scoring.promise import outcome
 from bayesdb.terms.base import Drift
 
 
@@ -27,6 +28,8 @@ class Assessment(Evaluation):
     outcomes: Outcomes | None
     drift: list[Drift] | None
     """None unless it was asked for and could be measured."""
+    precision: float | None
+    """What --precision promised of these rows."""
     gates: list[Gate]
     notes: list[str]
 
@@ -37,6 +40,7 @@ class Assessment(Evaluation):
             "segments": [{"value": name, **own.figures()} for name, own in self.segments.items()],
             "outcomes": self.outcomes and asdict(self.outcomes),
             "drift": None if self.drift is None else [*map(asdict, self.drift)],
+            "promise": self.precision and outcome(self.precision, self.accuracy),
             "gates": [asdict(gate) | {"passed": gate.passed} for gate in self.gates],
             "notes": self.notes,
         }
@@ -62,6 +66,9 @@ def evaluate(
         drift, obstacle = drift_of_results(engine, measured.source, measured.model(engine))
         notes += [obstacle] if obstacle else []
     largest = None if drift is None else max((each.size for each in drift), default=0.0)
+    promised = measured.promised(engine)
+    if len(promised) > 1:
+        notes.append("The runs in these results differ in --precision, so no promise is checked.")
     return Assessment(
         **figures(evaluation),
         source=measured.source.title,
@@ -69,6 +76,7 @@ def evaluate(
         segments=measure_segments(engine, comparison, column) if column else {},
         outcomes=outcomes,
         drift=drift,
+        precision=promised.pop() if len(promised) == 1 else None,
         gates=measure_gates(gates, evaluation, largest),
         notes=[*map(worded, notes)],
     )

@@ -1,10 +1,9 @@
 """What `evaluate`, `compare` and `report` measure: results, or columns of any rows, with labels."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bayesdb.api.sources import open_source
+from bayesdb.api.sources import names_read, open_source
 from bayesdb.engines.base import Engine, is_select
 from bayesdb.engines.sql import Column, Family, Source
 from bayesdb.errors import DataError, UsageError, quoted
@@ -17,8 +16,6 @@ from bayesdb.model.definition import LabelExpression, Model
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import ResultStore, Run
 from bayesdb.terms.base import Weights
-
-_TABLE_READ = re.compile(r'(?i)\b(?:from|join)\s+((?:"[^"]*"|`[^`]*`|[\w.])+)')
 
 
 @dataclass(frozen=True)
@@ -111,6 +108,16 @@ class Measured:
         stored = ResultStore(engine).model_of(self.run) if self.run else None
         return stored and (stored[0], derive_weights(engine, *stored))
 
+    def promised(self, engine: Engine) -> set[float | None]:
+        """The --precision of each run that made the predictions. Appended runs may differ."""
+        request, run = self.request, self.run
+        if not run or request.positive is not None:
+            return set()
+        own = run.written.layout.predicted
+        if self.source.find(request.predicted or own) != self.source.find(own):
+            return set()
+        return {each.written.layout.precision for each in ResultStore(engine).runs(run.table)}
+
     def require_run(self) -> Run:
         if not self.run:
             raise DataError(
@@ -155,7 +162,6 @@ def no_labels(source: Source) -> DataError:
 
 def _run_selected(engine: Engine, store: ResultStore, query: str) -> Run | None:
     """The last run of the one table of results that a query reads."""
-    names = {re.sub('["`]', "", name) for name in _TABLE_READ.findall(query)}
-    tables = {table.name for table in map(engine.find_table, names) if table}
+    tables = {table.name for table in map(engine.find_table, names_read(query)) if table}
     results = [name for name in tables if store.runs(name)]
     return store.open(Source(results[0], (), str(results[0])))[1] if len(results) == 1 else None

@@ -51,15 +51,30 @@ def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[s
     decided = sum(evaluation.predicted_counts.values())
     text = f"Here it decides {percent(decided / evaluation.rows)} ({count(decided, 'row')})"
     if (accuracy := evaluation.accuracy) is not None:
-        rows = evaluation.compared_rows
-        if accuracy >= promise.precision:
-            verdict = "the promise held"
-        elif share_interval(accuracy * rows, rows).high < promise.precision:
-            verdict = "the promise was broken, by more than chance explains"
-        else:
-            verdict = "short of the promise, but by no more than chance explains"
+        verdict = _verdict(promise.precision, accuracy, evaluation.compared_rows)
         text += f", with {percent(accuracy)} right: {verdict}"
     yield from map(bold, paragraph(f"{text}."))
+
+
+def outcome_lines(precision: float | None, evaluation: Evaluation) -> Iterator[str]:
+    """Of a promise that an earlier run made."""
+    if precision is None or (accuracy := evaluation.accuracy) is None:
+        return
+    rows = evaluation.compared_rows
+    text = (
+        f"These results were to be right {precision * 100:g}% of the time. Of "
+        f"{count(rows, 'decided row')} with a label, {percent(accuracy)} are right: "
+        f"{_verdict(precision, accuracy, rows)}."
+    )
+    yield from map(bold, paragraph(text))
+
+
+def _verdict(precision: float, accuracy: float, rows: int) -> str:
+    if accuracy >= precision:
+        return "the promise held"
+    if share_interval(accuracy * rows, rows).high < precision:
+        return "the promise was broken, by more than chance explains"
+    return "short of the promise, but by no more than chance explains"
 
 
 def _about(number: float) -> str:

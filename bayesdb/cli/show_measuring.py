@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from bayesdb.cli.show_decisions import outcome_lines
 from bayesdb.cli.show_metrics import evaluation_lines, headed, short_label
 from bayesdb.cli.terminal import bold, count, grid, paragraph
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 def assessment_lines(result: Assessment) -> Iterator[str]:
     from bayesdb.cli.show_segments import segment_lines
 
+    if promise := [*outcome_lines(result.precision, result)]:
+        yield from (*promise, "")
     yield from evaluation_lines(result)
     if result.by:
         yield ""

@@ -35,6 +35,8 @@ class Layout:
     """The column of that class's probability, which is there however many classes there are."""
     rank: str | None = None
     chosen: str | None = None
+    precision: float | None = None
+    """What --precision promised of the decided rows."""
 
     @property
     def columns(self) -> list[str]:
@@ -90,6 +92,7 @@ def make_layout(
         take("model"),
         take("scored_at"),
         take("model_version"),
+        precision=rule.promise.precision if rule.promise else None,
     )
     if rule.rank is None:
         return layout

@@ -22,7 +22,11 @@ class Promise:
 
     def to_dict(self, accuracy: float | None) -> dict[str, Any]:
         """With the accuracy of some decided rows, if they have labels."""
-        return asdict(self) | {"held": None if accuracy is None else accuracy >= self.precision}
+        return asdict(self) | outcome(self.precision, accuracy)
+
+
+def outcome(precision: float, accuracy: float | None) -> dict[str, Any]:
+    return {"precision": precision, "held": None if accuracy is None else accuracy >= precision}
 
 
 def make_promise(model: Model, precision: float) -> Promise:

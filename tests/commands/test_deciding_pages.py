@@ -34,7 +34,7 @@ def test_the_page_on_decisions_runs(folder, monkeypatch):
     printed = run_page("docs/decisions.md", monkeypatch)
     assert 'Expect 20 of the 20 chosen rows to be "Gentoo"' in printed
     assert "To be right 95% of the time, rows under a confidence of" in printed
-    assert "Passed: accuracy" in printed
+    assert "These results were to be right 95% of the time." in printed
     assert "against" in (folder / "sexing.sql").read_text()
     assert (folder / "list.xlsx").stat().st_size
 

@@ -8,6 +8,7 @@ import pytest
 from support import DATA, column, put, rows_of
 
 from bayesdb import DataError, UsageError
+from bayesdb.cli.show_measuring import assessment_lines
 
 
 def prospects(count, seed):
@@ -138,3 +139,27 @@ def test_bad_options_are_refused_and_no_model_is_kept(db, options, error, messag
         db.train(**options)
     with pytest.raises(DataError, match="no model yet"):
         db.explain()
+
+
+def test_labels_that_come_later_tell_whether_a_promise_held(db, loaded):
+    rows = prospects(2000, 1).assign(id=range(2000))
+    db.train(precision=0.92, model="m")
+    db.classify(rows.drop(columns="bought"), model="m", into="routed", append=True)
+    truth = rows[["id", "bought"]]
+
+    def promise(outcomes, table="routed", **options):
+        result = db.evaluate(table, outcomes=outcomes, on="id", **options)
+        return result.to_dict()["promise"], " ".join(assessment_lines(result))
+
+    decided = [row for row in rows_of(db, "routed") if row["predicted"]]
+    right = pd.DataFrame({"id": row["id"], "bought": row["predicted"]} for row in decided)
+    for table in ("routed", "SELECT * FROM routed WHERE id < 500"):
+        found, text = promise(right, table)
+        assert (found, "the promise held" in text) == ({"precision": 0.92, "held": True}, True)
+    found, text = promise(truth.assign(bought=truth.bought[::-1].to_numpy()))
+    assert (found["held"], "the promise was broken" in text) == (False, True)
+    assert promise(truth, predicted="best_guess")[0] is None
+
+    db.classify(rows.drop(columns="bought"), model="m", into="routed", append=True, precision=0.9)
+    found, text = promise(truth)
+    assert (found, "no promise is checked" in text) == (None, True)
