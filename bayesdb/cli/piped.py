@@ -13,7 +13,7 @@ from itertools import chain, islice
 from bayesdb.api.predict import Predictor
 from bayesdb.errors import DataError
 from bayesdb.files.footer import find_footer
-from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, name_key, stripped
+from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, is_number, name_key, stripped
 
 _PATIENCE = 1.0  # seconds; a writer that pauses for longer may be waiting for its answer
 _KEPT_BYTES = 32 << 20  # of rows to check a total against; a stream may never end
@@ -61,6 +61,20 @@ class Header:
             if name_key(predictor.columns[0]) in names and len(names) > 1 and not is_prose:
                 return cls(names, mark)
         return None
+
+    @staticmethod
+    def lacking(line: str, predictor: Predictor) -> list[str]:
+        """The model's columns that a line leaves out, if most of its cells name other columns."""
+        known = {name_key(name) for name in predictor.model.training.columns if not is_number(name)}
+        for mark in filter(line.__contains__, "\t,;" if predictor.reads_text else "\t,; "):
+            cells = [*filter(None, (name_key(cell.strip(' "')) for cell in line.split(mark)))]
+            if len(named := known.intersection(cells)) >= max(2, len(cells) / 2):
+                return [name for name in predictor.columns if name_key(name) not in named]
+        return []
+
+    def is_evident(self, predictor: Predictor) -> bool:
+        """Whether it names two of training's columns, which no row does by chance."""
+        return len({*map(name_key, predictor.model.training.columns)} & {*self.names}) > 1
 
     def values(self, line: str, predictor: Predictor) -> list[str]:
         """A line that has the header's separator is cut at nothing else."""

@@ -2,10 +2,10 @@
 
 import sys
 
-from bayesdb.api.predict import Given, Predictor
+from bayesdb.api.predict import Given, Predictions, Predictor
 from bayesdb.cli.piped import Ending, Header, RowJoiner, arrivals, is_paused
 from bayesdb.cli.terminal import count, safe, show, warn
-from bayesdb.errors import DataError, quoted
+from bayesdb.errors import DataError, listed, quoted
 from bayesdb.files.header import is_title
 from bayesdb.files.rows import Row, is_blank_line
 
@@ -72,27 +72,45 @@ class _Loop:
 
     def below_header(self, lines: list[bytes]) -> list[bytes]:
         """The lines after a header near the top of the input, and after any titles above it."""
-        may_follow = len(self._predictor.columns) > 1  # else a value may equal the name
+        top: list[tuple[bytes, int]] = []
         for place, raw in enumerate(lines if self._is_at_top else ()):
             line = self._text(raw)
+            number = self._lines_done + place + 1
             if header := self._header_in(line):
-                self._check_titles(len(header.names), self._lines_done + place + 1)
+                self._check_titles(len(header.names), number)
                 self._header, self._is_at_top = header, False
                 if header.separator in (",", ";"):  # between tabs, a quote may stand alone
                     self._joiner = RowJoiner(header.separator)
                 self._lines_done += place + 1
                 return lines[place + 1 :]
+            top.append((raw, number))
             self._titles += [] if is_blank_line(line) else [line]
-            if len(self._titles) > _MOST_TITLES * may_follow:
+            if len(self._titles) > _MOST_TITLES:
                 self._is_at_top = False
                 break
+        for raw, number in top:
+            self._check_no_header(raw, number)
         return lines
 
     def _header_in(self, line: str) -> Header | None:
+        predictor = self._predictor
         try:
-            return Header.find(line, self._predictor)
+            header = Header.find(line, predictor)
         except DataError:  # answering it will say so, with its number
             return None
+        may_be_row = self._titles and len(predictor.columns) == 1  # a value may equal the name
+        return None if header and may_be_row and not header.is_evident(predictor) else header
+
+    def _check_no_header(self, raw: bytes, number: int) -> None:
+        """One that lacks a column would pass for a row, and the rows be read by their order."""
+        if self._has_answered or not (lacking := Header.lacking(self._text(raw), self._predictor)):
+            return
+        as_row = self._attempt([raw])  # a column such as milk may well have the value milk
+        if self._predictor.reads_text or isinstance(as_row, DataError) or as_row.unseen:
+            raise DataError(
+                f"Line {number} names columns, but not {listed(lacking)}, which the model needs. "
+                "Add it, or spell it as in training."
+            )
 
     def _check_titles(self, width: int, header_line: int) -> None:
         rows = (self._predictor.split(title, width) for title in self._titles)
@@ -103,19 +121,30 @@ class _Loop:
             )
 
     def answer(self, lines: list[bytes]) -> None:
-        """Answers all lines before the first bad one, which halving finds."""
+        """Answers all lines before the first bad one. One may be bad only beside an earlier one."""
+        if not isinstance(result := self._attempt(lines), DataError):
+            self._give(lines, result)
+            return
+        good, bad, answers, error = 0, len(lines), self._predictor.predict([]), result
+        while (middle := (good + bad) // 2) > good:
+            if isinstance(result := self._attempt(lines[:middle]), DataError):
+                bad, error = middle, result
+            else:
+                good, answers = middle, result
+        self._give(lines[:good], answers)
+        self._lines_done += 1
+        raise DataError(f"Line {self._lines_done:,}: {error}") from error
+
+    def _attempt(self, lines: list[bytes]) -> Predictions | DataError:
         try:
             rows = [row for line in lines if (row := self._row(line)) is not None]
-            result = self._predictor.predict(rows)
+            return self._predictor.predict(rows)
         except DataError as error:
-            if len(lines) == 1:
-                self._lines_done += 1
-                raise DataError(f"Line {self._lines_done:,}: {error}") from error
-            self.answer(lines[: len(lines) // 2])
-            self.answer(lines[len(lines) // 2 :])
-            return
+            return error
+
+    def _give(self, lines: list[bytes], result: Predictions) -> None:
         self._lines_done += _line_count(lines)
-        self._has_answered |= bool(rows)
+        self._has_answered |= bool(result.classes)
         for column, value in result.unseen.items():
             if column not in self._warned or sys.stdin.isatty():
                 warn(f"Note: training has no {column} {quoted(value)}; the other columns decide.")

@@ -3,7 +3,8 @@
 Each cell is read by itself, so a row's value never depends on the other rows.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from bayesdb.engines.sql import Column, Family, Source, Sql
@@ -106,6 +107,14 @@ def fits_only_rival(writer: Writer, text: Sql, convention: str) -> Sql:
     may_differ = {".": ",", ",": "[.．]"}.get(convention, r"^ *\d\d?\D")
     pattern = "CASE WHEN {} THEN {} AND NOT {} END"
     return writer.sql(pattern, writer.macro("has_match", text, may_differ), rival, own)
+
+
+def fitting_texts(texts: Collection[str], convention: str) -> tuple[set[str], set[str]]:
+    """Those that a decimal mark or date order can read, and those that its rival can."""
+    own, rival = (re.compile(_pattern(c), re.IGNORECASE) for c in (convention, _RIVALS[convention]))
+    same = re.compile("[^.,]*" if convention in ".," else _pattern("either"))
+    telling = [text for text in map(str.strip, texts) if not same.fullmatch(text)]
+    return {*filter(own.fullmatch, telling)}, {*filter(rival.fullmatch, telling)}
 
 
 def _pattern(convention: str) -> str:

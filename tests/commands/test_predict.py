@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -195,3 +196,48 @@ def test_labels_of_two_words_are_not_names(folder):
 )
 def test_label_files_that_do_not_pair_up(folder, actual, predicted, message):
     assert message in evaluate(folder, actual, predicted, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "lacking"),
+    [
+        ("income,student,credit_rating,buys_computer", "age"),
+        ("Age;Income;Student;Credit Rating", "credit_rating"),
+        ("age income student rating", "credit_rating"),
+    ],
+)
+def test_a_header_that_lacks_a_column_is_not_taken_for_a_row(trained, header, lacking):
+    result = cli("predict", input=f"{header}\nhigh,no,fair,no\n", code=1)
+    assert result.stdout == ""
+    assert f'Line 1 names columns, but not "{lacking}"' in result.stderr
+
+
+@pytest.mark.parametrize("above", ["sep=,\n", "Tickets of Monday\n\n", "Exported,\n"])
+def test_a_text_model_passes_over_titles(tickets, above):
+    lines = f"{above}message,queue\nthe refund,cards\nlost card,refunds\n"
+    assert cli("predict", input=lines).stdout == "refunds\ncards\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "answered", "message"),
+    [
+        ("39,2;4.675\n", 0, 'Line 2: "39,2" in "length" .* "4.675" in "mass" can be read in two'),
+        ("39;4.675\n39,2;4\n", 1, 'Line 3: "39,2" in "length"'),
+        ("39;4.675\n39;4,5\n", 1, 'Line 3: .* "4.675" .*can be read in two ways'),
+    ],
+)
+def test_thousands_are_not_taken_for_fractions(folder, lines, answered, message):
+    rows = "".join(f"{n + 0.5},{n * 100},{'ab'[n > 40]}\n" for n in range(30, 50))
+    (folder / "past.csv").write_text(f"length,mass,kind\n{rows}")
+    cli("train", "--table", "past.csv", "--numeric", "length,mass")
+    result = cli("predict", input=f"length;mass\n{lines}", code=1)
+    assert len(result.stdout.split()) == answered
+    assert re.search(message, " ".join(result.stderr.split()))
+    assert len(cli("predict", input="length;mass\n39,2;4675\n").stdout.split()) == 1
+
+
+def test_values_that_are_named_like_their_columns_are_a_row(folder):
+    rows = "bread,milk,none,a\nnone,none,tea,b\n" * 3
+    (folder / "past.csv").write_text(f"bread,milk,tea,kind\n{rows}")
+    cli("train", "--table", "past.csv")
+    assert cli("predict", input="bread,milk,none\n").stdout == "a\n"
