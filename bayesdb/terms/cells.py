@@ -192,7 +192,8 @@ class CellTerm(AxesTerm):
                 before, now = before / before[-1], now / now[-1]
                 j = int(np.abs(now - before).argmax())
                 if (gap := abs(now[j] - before[j])) > 2 * noise:
-                    text = f"{now[j]:.0%} have {axis.describe(0, j)}, against {before[j]:.0%}."
+                    shares = f"{now[j]:.0%} of the rows, against {before[j]:.0%}"
+                    text = f"{axis.describe(0, j)} in {shares}."
                     yield Drift(terms[i].name, float(gap), text)
 
 
