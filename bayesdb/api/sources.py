@@ -53,9 +53,9 @@ def open_source(
     elif isinstance(given, str) and given != "-" and not is_file(given):
         raise no_such_table(engine, given)
     else:
-        from bayesdb.files.loading import stage_by_rules
+        from bayesdb.files.loading import stage
 
-        staged, found = stage_by_rules(engine.local, given, options, names, rules)
+        staged, found = stage(engine.local, given, options, names, rules)
         relation = engine.receive(staged)
         title = str(given) if isinstance(given, str | PathLike) else "the data frame"
     columns, record = engine.columns(relation), LoadRecord.of(table)

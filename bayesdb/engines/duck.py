@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ MEMORY = ":memory:"
 STRING_VIEWS = {"produce_arrow_string_view": "true", "arrow_output_version": "1.4"}
 """The layout of text that DuckDB and Polars both use themselves."""
 
+_OPENING = threading.Lock()  # nobody may join a database while it is opened again
 _DISABLED_OPTIMIZERS = (
     "partial_aggregate_pushdown",  # it would add up each row by itself before a join to its fold
     "common_subexpressions",  # it takes longer to search a model's rules than they take to run
@@ -92,9 +94,10 @@ class DuckEngine(Engine):
         def connect() -> Connection:
             # Without the prefix, DuckDB opens a CSV file as a database whose writes are lost.
             target = f"duckdb:{self._file.path}" if self._file else MEMORY
-            self.driver = duckdb.connect(target, read_only and path != MEMORY, config)
-            if self._file and not (read_only or self._file.is_held):
-                fit_row_groups(self.driver, target)
+            with _OPENING:
+                self.driver = duckdb.connect(target, read_only and path != MEMORY, config)
+                if self._file and not read_only:
+                    fit_row_groups(self.driver, target)
             self.driver.execute(
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
                 "SET progress_bar_time = 0; SET TimeZone = 'UTC'"

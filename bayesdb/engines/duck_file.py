@@ -32,11 +32,6 @@ class OpenFile:
                     return known
         return cls(Path(os.path.realpath(path)))  # the log belongs beside the file, not a link
 
-    @property
-    def is_held(self) -> bool:
-        """Whether an earlier connection has it open."""
-        return self._file is not None
-
     def hold(self, read_only: bool) -> None:
         """Backs up the lock that DuckDB has just taken.
 

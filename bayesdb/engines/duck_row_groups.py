@@ -18,9 +18,11 @@ _WIDEST_IN_PARTS = 200  # with all of its columns
 
 def fit_row_groups(driver: duckdb.DuckDBPyConnection, target: str) -> None:
     """Opens a file without long tables again, with small row groups. Only ATTACH takes a size."""
-    query = "SELECT current_database(), max(estimated_size) FROM duckdb_tables()"
-    [(name, longest)] = driver.execute(query).fetchall()
-    if (longest or 0) < _LONG_TABLE:
+    [(name, longest, connections)] = driver.execute(
+        "SELECT current_database(), max(estimated_size), (FROM duckdb_connection_count()) "
+        "FROM duckdb_tables()"
+    ).fetchall()
+    if connections == 1 and (longest or 0) < _LONG_TABLE:
         again = (
             "ATTACH ':memory:' AS {0}; USE {0}; DETACH {1};"
             "ATTACH {2} AS {1} (ROW_GROUP_SIZE {3}); USE {1}; DETACH {0}"

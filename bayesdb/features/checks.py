@@ -1,5 +1,6 @@
 """Checking that a column holds the numbers or dates that a model takes it for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, islice
@@ -11,7 +12,7 @@ from bayesdb.errors import DataError, quoted
 from bayesdb.features.columns import NO_ANSWER, Kind, is_missing_marker, read_column, says
 from bayesdb.features.feature import Feature
 from bayesdb.features.numbers import Spread
-from bayesdb.features.parsing import fits_both, fits_only_rival
+from bayesdb.features.parsing import RIVALS, fits_both, fits_only_rival
 from bayesdb.features.values import listed_cells, listed_chunks, lists_columns
 from bayesdb.files.rules import ParseRule
 
@@ -94,18 +95,25 @@ def check_conventions(engine: Engine, source: Source, rules: Mapping[str, ParseR
     def least(condition: Callable[[Engine, Sql, str], Sql], text: Sql, own: str) -> Sql:
         return engine.sql("min(CASE WHEN {} THEN {} END)", condition(engine, text, own), text)
 
+    foreign: dict[str, dict[str, str]] = defaultdict(dict)  # by convention and column
     for chunk in chunks(texts, 100):
         others = [least(fits_only_rival, text, own) for _, text, own in chunk]
         [found] = engine.rows(engine.sql("SELECT {} FROM {}", others, source))
-        for (name, text, own), other in compress(zip(chunk, found, strict=True), found):
-            query = engine.sql("SELECT {} FROM {}", least(fits_both, text, own), source)
-            if both := engine.value(query):
-                option = "--decimal" if own in ".," else "--date-order"
-                raise DataError(
-                    f"Column {quoted(name)} of {quoted(source.title)} holds {quoted(other)}, which "
-                    f"is not written as in training, so {quoted(both)} can be read in two ways. "
-                    f"Write them alike, or read the file with {option}."
-                )
+        for (name, _, own), other in compress(zip(chunk, found, strict=True), found):
+            foreign[own][name] = other
+    for name, text, own in (each for each in texts if each[2] in foreign):
+        tests = [least(fits_both, text, own), least(fits_only_rival, text, RIVALS[own])]
+        [(both, only_own)] = engine.rows(engine.sql("SELECT {} FROM {}", tests, source))
+        # Beside 39,2 in one column, 4.675 in another may be thousands, unless 4.6 is there too.
+        if both and (name in foreign[own] or not only_own):
+            shown = name if name in foreign[own] else next(iter(foreign[own]))
+            where = "" if shown == name else f" in {quoted(name)}"
+            raise DataError(
+                f"Column {quoted(shown)} of {quoted(source.title)} holds "
+                f"{quoted(foreign[own][shown])}, which is not written as in training, so "
+                f"{quoted(both)}{where} can be read in two ways. Write them alike, or read the "
+                f"file with {'--decimal' if own in '.,' else '--date-order'}."
+            )
 
 
 @dataclass(frozen=True)

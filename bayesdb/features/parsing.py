@@ -3,8 +3,7 @@
 Each cell is read by itself, so a row's value never depends on the other rows.
 """
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from bayesdb.engines.sql import Column, Family, Source, Sql
@@ -16,7 +15,7 @@ from bayesdb.files.rules import ParseRule
 
 SPACES = " \t\r\n\u00a0\u3000"
 
-_RIVALS = {".": ",", ",": ".", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
+RIVALS = {".": ",", ",": ".", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
 _PLAIN_DATE = r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[0-9:.]*)?$"
 
 
@@ -67,7 +66,7 @@ def parse_number(writer: Writer, text: Sql, mark: str | None) -> Sql:
             _matches(writer, tidy, notations.amount_pattern(each, UNIT)),
             writer.macro("as_double", notations.amount_text(writer, tidy, each)),
         )
-        for each in (mark, _RIVALS[mark])
+        for each in (mark, RIVALS[mark])
     )
     plain = writer.macro("try_double", text)
     with_comma = writer.macro("try_double", writer.sql("replace({}, ',', '.')", tidy))  # 1,5e3
@@ -95,26 +94,18 @@ def parse_date(writer: Writer, text: Sql, order: str | None) -> Sql:
 def fits_both(writer: Writer, text: Sql, convention: str) -> Sql:
     """Whether a cell has one value by a decimal mark or date order, and another by its rival."""
     tidy = _tidy(writer, text)
-    own, rival = (_matches(writer, tidy, _pattern(c)) for c in (convention, _RIVALS[convention]))
+    own, rival = (_matches(writer, tidy, _pattern(c)) for c in (convention, RIVALS[convention]))
     same = "^[^.,]*$" if convention in ".," else f"^(?:{_pattern('either')})$"
     return writer.sql("({} AND {} AND NOT {})", own, rival, writer.macro("has_match", tidy, same))
 
 
 def fits_only_rival(writer: Writer, text: Sql, convention: str) -> Sql:
     tidy = _tidy(writer, text)
-    own, rival = (_matches(writer, tidy, _pattern(c)) for c in (convention, _RIVALS[convention]))
+    own, rival = (_matches(writer, tidy, _pattern(c)) for c in (convention, RIVALS[convention]))
     # Most cells are plain, and a short pattern tells so.
     may_differ = {".": ",", ",": "[.．]"}.get(convention, r"^ *\d\d?\D")
     pattern = "CASE WHEN {} THEN {} AND NOT {} END"
     return writer.sql(pattern, writer.macro("has_match", text, may_differ), rival, own)
-
-
-def fitting_texts(texts: Collection[str], convention: str) -> tuple[set[str], set[str]]:
-    """Those that a decimal mark or date order can read, and those that its rival can."""
-    own, rival = (re.compile(_pattern(c), re.IGNORECASE) for c in (convention, _RIVALS[convention]))
-    same = re.compile("[^.,]*" if convention in ".," else _pattern("either"))
-    telling = [text for text in map(str.strip, texts) if not same.fullmatch(text)]
-    return {*filter(own.fullmatch, telling)}, {*filter(rival.fullmatch, telling)}
 
 
 def _pattern(convention: str) -> str:

@@ -78,12 +78,7 @@ def load(
     return [_loaded(engine, job, rows) for job, rows in zip(ordered, counts, strict=True)]
 
 
-def stage(engine: DuckEngine, source: object, known: Sequence[str] = ()) -> Name:
-    """Reads a source as `load` would, into a table that lasts until the workspace ends."""
-    return stage_by_rules(engine, source, ReadOptions(), known, {})[0]
-
-
-def stage_by_rules(
+def stage(
     engine: DuckEngine,
     source: object,
     options: ReadOptions,

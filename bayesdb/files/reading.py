@@ -1,5 +1,6 @@
 """Reads the inputs of one table, in any format, as a query with named and typed columns."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -11,7 +12,7 @@ from bayesdb.files import guessing
 from bayesdb.files.guessing import MISFIT, NO_VALUES, Guess
 from bayesdb.files.joining import JoinedInputs
 from bayesdb.files.masks import MASKS, mask_line
-from bayesdb.files.notations import Notation
+from bayesdb.files.notations import Notation, fitting_notations
 from bayesdb.files.options import DATE_ORDERS, MISSING_MARKERS, ReadOptions
 from bayesdb.files.raw import Reader
 from bayesdb.files.rules import ParseRule
@@ -63,6 +64,7 @@ class Reading:
     def plan(self) -> None:
         """Sets `query`. The other files of a load should be open by now."""
         self._choose()
+        self._leave_doubtful_as_text()
         guessing.check_single_header(self._guesses, self.source.origin)
         unused = self._unused()
         columns = [
@@ -149,6 +151,25 @@ class Reading:
             except DataError:
                 if not self._survey():  # a later row may settle it
                     return guessing.choose(self._guesses, delimiter, by_namesake)
+
+    def _leave_doubtful_as_text(self) -> None:
+        """If a column belies the model's decimal mark or date order, others may as well.
+
+        Scoring tells so from their text.
+        """
+        imposed: dict[str, list[Guess]] = defaultdict(list)
+        for guess in self._guesses:
+            rule = self._model_rule(guess.name)
+            if rule.type == "number" and rule.decimal and not self.options.decimal:
+                imposed[rule.decimal].append(guess)
+            elif rule.type == "date" and rule.date_order and not self.options.date_order:
+                imposed[rule.date_order].append(guess)
+        for convention, alike in imposed.items():
+            unread = (value for guess in alike if not guess.chosen for value in guess.values)
+            readings = ({n.convention for n in fitting_notations([value])} for value in unread)
+            if any(own and own.isdisjoint([None, convention]) for own in readings):
+                for guess in (guess for guess in alike if guess.telling_value):
+                    guess.chosen = None
 
     def _note_rules(self) -> None:
         """A column that shows no decimal mark or date order gets the one that the file shows."""

@@ -137,12 +137,12 @@ def _open_file(engine: Engine, path: str, rules: Mapping[str, ParseRule]) -> Sou
     from tempfile import TemporaryDirectory
 
     from bayesdb.engines.duck import DuckEngine
-    from bayesdb.files.loading import stage_by_rules
+    from bayesdb.files.loading import stage
     from bayesdb.files.sources import stem
 
     local = engine.local
     with TemporaryDirectory() as folder, closing(DuckEngine()) as reader:
-        staged, _ = stage_by_rules(reader, path, ReadOptions(), list(rules), rules)
+        staged, _ = stage(reader, path, ReadOptions(), list(rules), rules)
         copy = str(Path(folder) / "related.parquet")
         reader.run(reader.sql("COPY {} TO {} (FORMAT parquet)", staged, copy))
         rows = local.scratch("related", local.sql("SELECT * FROM read_parquet({})", copy))

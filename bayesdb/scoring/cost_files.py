@@ -6,7 +6,7 @@ from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import ROW, Name, Row
 from bayesdb.errors import DataError, quoted
 from bayesdb.files.guessing import conversion
-from bayesdb.files.loading import stage_by_rules
+from bayesdb.files.loading import stage
 from bayesdb.files.notations import fitting_notations
 from bayesdb.files.options import ReadOptions
 from bayesdb.files.rules import ParseRule
@@ -45,7 +45,7 @@ def _staged(engine: DuckEngine, file: object, names: Sequence[str]) -> tuple[Nam
     """Read as if the roles had these names. Returns the table, and the names that they do have."""
     rules = dict(zip(names, _RULES, strict=True))
     try:
-        table, _ = stage_by_rules(engine, file, ReadOptions(), _ROLES, rules)
+        table, _ = stage(engine, file, ReadOptions(), _ROLES, rules)
     except DataError as error:
         cause, _, fix = error.args[0].rpartition(". ")
         if not cause or "--" not in fix:

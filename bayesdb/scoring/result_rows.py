@@ -34,7 +34,7 @@ def result_query(
     carried = list(dict.fromkeys([*copied, *line])) or plan.source.columns[:1]
     copied_on = plan.source.line if _joins_copies(plan, len(copied)) else None
     if copied_on:
-        actual_column = layout.actual and plan.source.find(layout.actual)
+        actual_column = plan.source.find(layout.actual) if layout.actual else None
         carried = [copied_on, *filter(None, [actual_column])]
     chances: dict[int, object] = {
         k: Sql(f"bayesdb_e{k} / bayesdb_total") if k in live else 0.0

@@ -221,8 +221,8 @@ def test_a_text_model_passes_over_titles(tickets, above):
 @pytest.mark.parametrize(
     ("lines", "answered", "message"),
     [
-        ("39,2;4.675\n", 0, 'Line 2: "39,2" in "length" .* "4.675" in "mass" can be read in two'),
-        ("39;4.675\n39,2;4\n", 1, 'Line 3: "39,2" in "length"'),
+        ("39,2;4.675\n", 0, 'Line 2: .*"length" .* "39,2".* "4.675" in "mass" can be read in two'),
+        ("39;4.675\n39,2;4\n", 1, 'Line 3: .*"length" .* "39,2"'),
         ("39;4.675\n39;4,5\n", 1, 'Line 3: .* "4.675" .*can be read in two ways'),
     ],
 )

@@ -70,10 +70,10 @@ def described(pattern):
 
 # How to make a value and its class, the column's kind, and how it is put into words.
 CASES = {
-    "few words": (among_words(0.02), "number", r"x (= )?\d+"),
+    "few words": (among_words(0.02), "number", r"x (=|is) \d+"),
     "many words": (among_words(0.6), "number", "x = refused"),
     "money and words": (among_words(0.3, "${:,}".format), "number", "x = <5"),
-    "date": (dated(lambda day: day), "date", r"x (= |before )?202\d-\d\d-\d\d"),
+    "date": (dated(lambda day: day), "date", r"x (=|is) (before )?202\d-\d\d-\d\d"),
     "date or never": (
         dated(lambda d: str(d) if d.day > 3 or d.year < 2023 else "never"),
         "date",

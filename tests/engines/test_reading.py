@@ -153,6 +153,32 @@ def test_numbers_stay_numbers_under_a_decimal_comma(db, tmp_path):
     assert db.predict([[1.501], ["1.501"]]) == ["b", "a"]
 
 
+@pytest.mark.parametrize(
+    ("trained", "foreign", "doubtful", "settled"),
+    [
+        (["1.5", "2.5", "3.25"], "39,2", "4.675", "4.6"),
+        (["13/01/2024", "14/02/2024", "15/03/2024"], "01/13/2024", "01/02/2024", "13/02/2024"),
+    ],
+)
+def test_one_column_shows_the_convention_of_another(
+    db, tmp_path, trained, foreign, doubtful, settled
+):
+    def file(name, *rows):
+        (tmp_path / name).write_text(
+            "\n".join(["x;y;label", *(f"{x};{y};{k}" for x, y, k in rows)])
+        )
+        return tmp_path / name
+
+    db.train(file("train.csv", *((x, x, k) for x in trained for k in "ab")))
+    with pytest.raises(DataError, match=f'"{foreign}".*"{doubtful}" in "y" can be read in two'):
+        db.classify(file("new.csv", (foreign, doubtful, "a")), model="latest")
+    db.load(tmp_path / "new.csv", table="loaded")
+    with pytest.raises(DataError, match="can be read in two ways"):
+        db.classify("loaded", model="latest")
+    clear = file("clear.csv", (foreign, doubtful, "a"), (foreign, settled, "b"))
+    assert db.classify(clear, model="latest").rows == 2
+
+
 def test_another_convention_is_read_only_where_it_is_certain(db, tmp_path):
     db.train(saved(tmp_path / "train.csv", training(*CASES["decimal comma"][:2])))
     certain = saved(tmp_path / "certain.csv", frame(["2.5", "1,500.5"], ["b", "a"]))

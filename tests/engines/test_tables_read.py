@@ -13,7 +13,13 @@ def test_tables_are_gathered_and_columns_are_not(db):
         other = engine.summary("other", engine.sql("SELECT {} AS y", "FROM `t` JOIN u"))
         source = Source(table, [], "given", joined=engine.sql("CROSS JOIN {}", other))
         counts = engine.render(
-            "features/count_values", source=source, values=values, stacked=None, by=[], weight=None
+            "features/count_values",
+            source=source,
+            values=values,
+            stacked=None,
+            fixed=[],
+            by=[],
+            weight=None,
         )
         both = engine.union([counts, counts])
         assert both.tables == engine.dialect.total([1] * 99 + [both]).tables == {table, other}

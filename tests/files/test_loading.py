@@ -11,7 +11,7 @@ from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import Sql
 from bayesdb.errors import DataError, UsageError
 from bayesdb.files.loading import load, stage
-from bayesdb.files.options import is_file
+from bayesdb.files.options import ReadOptions, is_file
 from bayesdb.files.sources import stem
 
 
@@ -82,7 +82,7 @@ def test_rows_keep_their_order_in_a_parallel_load(tmp_path):
     engine.close()
     engine = DuckEngine(database, read_only=True, threads=4)
     with engine.workspace():
-        for table in (Sql("t"), stage(engine, path)):
+        for table in (Sql("t"), stage(engine, path, ReadOptions(), (), {})[0]):
             query = engine.sql("SELECT count(*) FROM {} WHERE n = bayesdb_row", table)
             assert engine.value(query) == 400_000
     engine.close()
