@@ -43,6 +43,8 @@ class Capabilities:
     """Over how many scans of one statement to spread GROUPING SETS."""
     short_rows: int = 0
     """Up to so many rows, one list of many columns' cells beats a join or a grouping for each."""
+    numbers_serially: bool = False
+    """Whether the macro `position` keeps an otherwise quick scan to one core."""
     alters_types: bool = True
     """Whether a column's type can be changed in place."""
 

@@ -14,7 +14,7 @@ _JSON_TYPES: dict[type, str] = {str: "VARCHAR", int: "INTEGER", float: "DOUBLE",
 
 
 class DuckDialect(Dialect):
-    capabilities = Capabilities(writes_in_batches=True, short_rows=30_000)
+    capabilities = Capabilities(writes_in_batches=True, short_rows=30_000, numbers_serially=True)
     macros: ClassVar[Mapping[str, str]] = {
         **Dialect.macros,
         "uncollated": '({0} COLLATE "C")',

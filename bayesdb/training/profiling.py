@@ -17,7 +17,9 @@ from bayesdb.files.rules import ParseRule
 from bayesdb.training.rows import LabelledRows
 
 _WORD = re.compile(WORD)
-_SAMPLE_ROWS = 600
+SAMPLE_ROWS = 600
+_ROWS_PER_CELL = 20  # a long table gets a larger sample, which can spare it a whole pass,
+_LARGEST_SAMPLE = 4 * SAMPLE_ROWS  # up to this
 _SAMPLED_AT_ONCE = 400  # columns; planning takes time in their square
 _LONGEST_SAMPLED = 400
 
@@ -58,13 +60,16 @@ def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> Par
 
 def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[str]]:
     """The values that each column has in some random rows, as text."""
-    rows = rows.with_loaded_lines() if columns else rows
+    size = min(
+        max(SAMPLE_ROWS, rows.size // _ROWS_PER_CELL // max(len(columns), 1)), _LARGEST_SAMPLE
+    )
+    rows = rows.with_loaded_lines() if columns and rows.size > size else rows
     engine, found = rows.engine, {}
     needed = [rows.source.find(rows.found.label.column), rows.weight_column, rows.source.line]
     for chunk in chunks(columns, _SAMPLED_AT_ONCE):
         starts = [_start(engine, column) for column in chunk]
         narrow = replace(rows.source, columns=[*dict.fromkeys(filter(None, [*chunk, *needed]))])
-        drawn = replace(rows, source=narrow).sample(starts, _SAMPLE_ROWS)
+        drawn = replace(rows, source=narrow).sample(starts, size)
         for column, *cells in zip(chunk, *drawn, strict=True):
             found[column] = [cell for cell in cells if cell and not cell.isspace()]
     return found
@@ -88,7 +93,7 @@ def profiles(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, Prof
     spread: dict[int, list[str]] = defaultdict(list)
     for term, text, times in engine.rows(
         engine.render(
-            "training/spread_values", counted=counted, size=_SAMPLE_ROWS, longest=_LONGEST_SAMPLED
+            "training/spread_values", counted=counted, size=SAMPLE_ROWS, longest=_LONGEST_SAMPLED
         )
     ):
         spread[term] += [text] * times

@@ -87,9 +87,10 @@ class LabelledRows:
         return self.engine.rows(self.engine.sql(query, values, rows, SHUFFLE, bound))
 
     def with_loaded_lines(self) -> "LabelledRows":
-        """For samples: with `load`'s row numbers if they seem intact. Numbering takes one core."""
+        """For samples: with `load`'s row numbers if they seem intact, and save time."""
         engine, row = self.engine, self.source.find(ROW)
-        if self.source.line or not (row and row.family == Family.INTEGER):
+        is_wanted = engine.dialect.capabilities.numbers_serially and not self.source.line
+        if not (is_wanted and row and row.family == Family.INTEGER):
             return self
         query = "SELECT count(*), count({0}), min({0}), max({0}), avg({0}) FROM {1}"
         [(size, *figures, mean)] = engine.rows(engine.sql(query, row, self.source))

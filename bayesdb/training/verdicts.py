@@ -13,7 +13,7 @@ from bayesdb.features.times import CLOCK, DURATION
 from bayesdb.features.tokens import UNSPACED
 from bayesdb.files.categories import is_enum
 from bayesdb.files.options import MISSING_MARKERS
-from bayesdb.training.profiling import Profile, without_words
+from bayesdb.training.profiling import SAMPLE_ROWS, Profile, without_words
 from bayesdb.training.readings import Reading
 
 _FEWEST_PLAIN_VALUES = 8
@@ -66,7 +66,9 @@ def if_plain(column: Column, values: Sequence[str], tuned: bool) -> Verdict | No
     if median(words) >= 5 and len(different) > 0.75 * len(values):
         may_describe = fmean(words) < 10 and len(measured) > len(different) / 3
         return None if is_enum(column) or may_describe else Reading(Kind.TEXT)
-    short = max(words) < 8 and len(different) < len(values) / 4
+    # Phrases are a text once they fill half of a profile's values, however large this sample is.
+    judged = len(values) if fmean(words) < 1.5 else min(len(values), SAMPLE_ROWS)
+    short = max(words) < 8 and len(different) < judged / 4
     return Reading(Kind.CATEGORY) if different[1:] and (short or len(different) <= 8) else None
 
 
