@@ -234,7 +234,9 @@ class Engine(Writer):
         """How many of this machine's the work may use."""
         return os.cpu_count() or 1
 
-    def in_parts(self, source: Source, rows: int, line: Column | None = None) -> Source:
+    def in_parts(
+        self, source: Source, rows: int, has_text: bool, line: Column | None = None
+    ) -> Source:
         """The same rows, for a scan that every core should share in. `line` numbers them."""
         return source
 

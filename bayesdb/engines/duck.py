@@ -16,7 +16,7 @@ from bayesdb.engines.base import Engine, Table
 from bayesdb.engines.dbapi import plain_engine
 from bayesdb.engines.duck_dialect import DuckDialect
 from bayesdb.engines.duck_file import OpenFile
-from bayesdb.engines.duck_row_groups import fit_row_groups, in_parts
+from bayesdb.engines.duck_row_groups import fit_row_groups, in_parts, useful_parts
 from bayesdb.engines.duck_select import reading_select
 from bayesdb.engines.sql import PREFIX, ROW, Column, Family, Name, Source, Sql, TableName
 from bayesdb.errors import DatabaseError, UsageError, masked, quoted
@@ -256,8 +256,11 @@ class DuckEngine(Engine):
     def cores(self) -> int:
         return int(self.value(Sql("SELECT current_setting('threads')")))
 
-    def in_parts(self, source: Source, rows: int, line: Column | None = None) -> Source:
-        return in_parts(self, source, rows, line or source.find(ROW), self.cores)
+    def in_parts(
+        self, source: Source, rows: int, has_text: bool, line: Column | None = None
+    ) -> Source:
+        parts = useful_parts(rows, has_text, self.cores)
+        return in_parts(self, source, rows, line or source.find(ROW), parts)
 
     def progress(self) -> float | None:
         percent = self.driver.query_progress()

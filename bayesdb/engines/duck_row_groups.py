@@ -11,7 +11,7 @@ from bayesdb.engines.writer import Writer
 _USUAL_SIZE = 122_880  # rows in a group, and always those of a temporary table
 _SMALL_SIZE = 16_384  # half of it would make a long table a seventh larger and slower
 _LONG_TABLE = 4 * _USUAL_SIZE  # rows; from here on the usual size is the quicker
-_SMALLEST_PART = 1000  # rows; fewer do not repay a thread, even if they are texts
+_FEWEST_ROWS, _FEWEST_TEXTS = 4000, 50  # in a part; fewer do not repay a thread
 _MOST_PARTS = 8  # each is planned by itself,
 _WIDEST_IN_PARTS = 200  # with all of its columns
 
@@ -31,12 +31,18 @@ def fit_row_groups(driver: duckdb.DuckDBPyConnection, target: str) -> None:
         driver.execute(DuckDialect().format(again, *names, target, _SMALL_SIZE).text)
 
 
-def in_parts(writer: Writer, source: Source, rows: int, line: Column | None, cores: int) -> Source:
-    """A table that may have fewer row groups than there are cores, as runs of its lines."""
-    table, parts = source.relation, min(cores, _MOST_PARTS, rows // _SMALLEST_PART)
+def useful_parts(rows: int, has_text: bool, cores: int) -> int:
+    """In how many to read a table: 1 if it is tiny, or has a row group for each core."""
+    parts = min(cores, _MOST_PARTS, rows // (_FEWEST_TEXTS if has_text else _FEWEST_ROWS))
+    return parts if rows < _USUAL_SIZE * (parts - 0.5) else 1
+
+
+def in_parts(writer: Writer, source: Source, rows: int, line: Column | None, parts: int) -> Source:
+    """A table as runs of its lines, if it has a column that numbers them."""
+    table = source.relation
     if not (line and line.family == Family.INTEGER and isinstance(table, Name)):
         return source
-    if parts < 2 or rows >= _USUAL_SIZE * (parts - 0.5) or len(source.columns) > _WIDEST_IN_PARTS:
+    if parts < 2 or len(source.columns) > _WIDEST_IN_PARTS:
         return source
     ends = [rows * part // parts for part in range(1, parts)]
     query = writer.subquery("catalog/duckdb_parts", table=table, line=line, ends=ends)

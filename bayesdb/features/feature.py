@@ -1,6 +1,6 @@
 """A feature: one value that a model takes from each row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bayesdb.engines.sql import Column, Source, Sql
@@ -162,3 +162,7 @@ class Feature:
         if self.transform == "value" and not self._is_spelt and "." in value:
             value = value.rstrip("0").rstrip(".")
         return f"{self.title} = {value}"
+
+
+def has_text(features: Iterable[Feature]) -> bool:
+    return any(feature.gives == Kind.TEXT for feature in features)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
 from bayesdb.features.classes import MOST_CLASSES, check_class_count, label_text, match_classes
+from bayesdb.features.feature import has_text
 from bayesdb.model.definition import Model
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.numbering import numbered
@@ -38,7 +39,9 @@ def prepare(
         script, model, weights, profile, part is None, _all_known(engine, model, weights, profile)
     )
     source = numbered(engine, source)[0] if lined or planner.needs_lines else source
-    plan = planner.plan(source if part else engine.in_parts(source, profile.rows, source.line))
+    if not part:
+        source = engine.in_parts(source, profile.rows, has_text(model.features), source.line)
+    plan = planner.plan(source)
     run_steps(engine, script)
     return plan
 

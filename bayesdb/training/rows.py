@@ -8,7 +8,7 @@ from bayesdb.engines.sql import ROW, Column, Family, Row, Source, Sql
 from bayesdb.errors import DataError, quoted
 from bayesdb.features.checks import check_values
 from bayesdb.features.columns import Kind, read_column
-from bayesdb.features.feature import Feature
+from bayesdb.features.feature import Feature, has_text
 from bayesdb.terms.tally import NO_FOLDS, CountedRows
 from bayesdb.training.label import FoundLabel
 
@@ -72,9 +72,9 @@ class LabelledRows:
             join = engine.sql("{} AND {} > 0", join, self.weight)
         return replace(source, joined=join)
 
-    def counted(self, fold: Sql = NO_FOLDS) -> CountedRows:
+    def counted(self, features: Sequence[Feature], fold: Sql = NO_FOLDS) -> CountedRows:
         classes = len(self.found.label.classes)
-        source = self.engine.in_parts(self.relation(), self.size)
+        source = self.engine.in_parts(self.relation(), self.size, has_text(features))
         return CountedRows(self.engine, source, self.size, classes, self.weight, fold)
 
     def sample(self, values: Sequence[Sql], size: int) -> list[Row]:

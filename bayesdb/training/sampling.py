@@ -10,7 +10,7 @@ from bayesdb import constants
 from bayesdb.engines.base import Engine, chunks
 from bayesdb.engines.sql import Column, Family, Name, Source, Sql
 from bayesdb.features.columns import Kind
-from bayesdb.features.feature import Feature
+from bayesdb.features.feature import Feature, has_text
 from bayesdb.features.values import count_values
 from bayesdb.terms.base import categories_of
 from bayesdb.terms.sample import Array, Category, Sample
@@ -58,15 +58,16 @@ def draw_sample(
         firsts = engine.sql("SELECT min(bayesdb_member) FROM {} GROUP BY bayesdb_draw", table)
         query = engine.sql("SELECT * FROM {} WHERE bayesdb_member IN ({})", table, firsts)
         table = engine.scratch("sample", query)
-    drawn = engine.in_parts(Source(table, columns, rows.source.title), len(classes), _DRAW)
+    drawn = engine.in_parts(
+        Source(table, columns, rows.source.title), len(classes), has_text(features), _DRAW
+    )
     whole, nan = bool((shares == 1).all()), math.nan
     read = {f: f.read(engine, drawn) for f in features if f.gives == Kind.NUMBER}
     filled = [engine.sql("coalesce({}, {})", value, nan) for value in read.values()]
     numbers = dict(zip(read, _fetch(engine, drawn, filled), strict=True))
     categories = fetch_categories(tally, list(categories_of(tally.terms)), drawn, whole)
     arrays = [*numbers.values(), *(category.codes for category in categories.values())]
-    has_text = any(feature.gives == Kind.TEXT for feature in features)
-    weights = weigh_groups(equal, arrays, rows.size, has_text)
+    weights = weigh_groups(equal, arrays, rows.size, has_text(features))
     class_sizes = np.array(tally.counts().classes)
     return drawn, Sample(classes.astype(np.intp), class_sizes, weights, whole, numbers, categories)
 

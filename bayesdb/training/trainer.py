@@ -110,7 +110,8 @@ def auto_model(setup: Setup, scored: Source | None = None) -> tuple[Model, Count
 
 def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:
     """Counts the terms that each kind proposes for each feature."""
-    given, tally = setup.options, Tally(setup.rows.counted(fold), setup.options.case_sensitive)
+    given, features = setup.options, setup.model.features
+    tally = Tally(setup.rows.counted(features, fold), given.case_sensitive)
     form = Form.LIMIT if given.alpha == 0 else Form.LIKELIHOOD
     m, alpha = given.m_value(setup.rows.size), 1.0 if given.alpha is None else float(given.alpha)
     options = TermOptions(
@@ -120,7 +121,6 @@ def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:
         Tokens(given.tokens == "spaces", False, given.case_sensitive, given.stop_word_list()),
         given.ngrams,
     )
-    features = setup.model.features
     tally.offer(
         [t for f in features for kind in list(KINDS.values()) for t in kind.propose(f, options)]
     )

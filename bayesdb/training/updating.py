@@ -66,7 +66,7 @@ def extend(engine: Engine, model: Model, counts: Counts, source: Source) -> tupl
 
 
 def _count(rows: LabelledRows, model: Model, counts: Counts) -> Tally:
-    tally = Tally(rows.counted(), known=counts)
+    tally = Tally(rows.counted(model.features), known=counts)
     tally.add(model.terms)
     return tally
 

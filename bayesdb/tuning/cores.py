@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_THREADS = 4  # they take turns in Python between NumPy's loops, so more would only wait
-_FEWEST_ENTRIES = 20_000  # in shorter arrays, those loops end before another thread has woken
+_FEWEST_ENTRIES = 100_000  # in shorter arrays, those loops end before another thread has woken
 
 _POOL: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
 
