@@ -25,7 +25,7 @@ class SessionOptions:
     json: bool = option(None, "Print the result as JSON.", False)
     show_sql: bool = option(None, "Print each SQL statement as it runs.", False)
     quiet: bool = option(None, "Show no progress.", False)
-    threads: int | None = option("N", "How many threads DuckDB may use.")
+    threads: int | None = option("N", "How many threads DuckDB and tuning may use.")
     memory_limit: str | None = option("SIZE", "How much memory DuckDB may use, such as 2GB.")
 
 

@@ -242,10 +242,15 @@ class DuckEngine(Engine):
         return _FullName(table, schema, database)
 
     def columns(self, source: Name | Sql) -> list[Column]:
-        pattern = "DESCRIBE {}" if isinstance(source, Name) else "DESCRIBE SELECT * FROM ({}\n)"
+        if isinstance(source, Name):  # DESCRIBE takes time in the square of a table's width
+            query = self.sql(
+                "SELECT name, type FROM pragma_table_info({})", self.dialect.quote(source)
+            )
+        else:
+            query = self.sql("DESCRIBE SELECT * FROM ({}\n)", source)
         return [
             Column(name, type_name, Family.of(type_name, _FAMILIES))
-            for name, type_name, *_ in self.rows(self.sql(pattern, source))
+            for name, type_name, *_ in self.rows(query)
         ]
 
     def check_select(self, query: str) -> Sql:

@@ -28,7 +28,11 @@ def fit_row_groups(driver: duckdb.DuckDBPyConnection, target: str) -> None:
             "ATTACH {2} AS {1} (ROW_GROUP_SIZE {3}); USE {1}; DETACH {0}"
         )
         names = Name(f"{PREFIX}{name}"), Name(name)
-        driver.execute(DuckDialect().format(again, *names, target, _SMALL_SIZE).text)
+        try:
+            driver.execute(DuckDialect().format(again, *names, target, _SMALL_SIZE).text)
+        except BaseException:
+            driver.close()  # else DuckDB would hand out what is left of it as that file
+            raise
 
 
 def useful_parts(rows: int, has_text: bool, cores: int) -> int:

@@ -13,6 +13,7 @@ _PLACES = r"zip|zipcode|postcode|postal|plz|fips|country|state|region|city|type|
 _GOODS = r"product|item|article|sku|shop|store|branch|movie|film|book|song|route|station|airport"
 _OTHER_TIMES = r"birth\w*|born|dob|bday|expir\w*|due|until|end|hired?|built|founded|released?"
 _PERIODS = r"year|yr|quarter|month|week|day|period|season|wave|round|date|time|timestamp"
+_DIGITS = re.compile("[0-9]+")
 
 
 def _words(name: str) -> str:
@@ -48,7 +49,7 @@ def names_periods(name: str) -> bool:
 
 def shape_of(value: str) -> str:
     """What all codes of one series share: P9 for P007 and for P1234."""
-    return re.sub("[0-9]+", "9", value.strip().lower())
+    return _DIGITS.sub("9", value.strip().lower())
 
 
 def are_serial(values: Iterable[str], digits: int = 1) -> bool:

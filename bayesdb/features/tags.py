@@ -56,12 +56,15 @@ def find_separator(values: Iterable[str], strictness: float = 1.0) -> str | None
     address or a path keep their places, and the clauses of a text do not recur.
     """
     texts = {value.lower() for value in values}
-    bracketed = {text for text in texts if re.match(_BRACKETED, text)}
+    bracketed = set(filter(re.compile(_BRACKETED).match, texts))
     if len(texts) <= FEWEST_LISTS * strictness or any(
         re.match(r'\{"[^"]*":', t) for t in bracketed
     ):
         return None
+    joined = "".join(texts)
     for mark in _SEPARATORS:
+        if not bracketed and mark not in joined:
+            continue
         if sum(("," if t in bracketed else mark) in t for t in texts) < 0.1 * len(texts):
             continue
         lists = [_split(text, mark) for text in texts]

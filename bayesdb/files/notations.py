@@ -56,7 +56,7 @@ LIKE_NUMBER_OR_DATE = re.compile(
 """A loose test, which is enough to tell values from column names."""
 
 # Possessive, or a long run of punctuation would take quadratic time.
-_STARTS_A_VALUE = re.compile(rf"(?i)\W*+(?:inf|(?:{UNIT}|{_MONTH_NAME})?\W*+\d)")
+STARTS_A_VALUE = re.compile(rf"(?i)\W*+(?:inf|(?:{UNIT}|{_MONTH_NAME})?\W*+\d)")
 _SEVENTEEN_DIGITS = "|".join(rf"\d{{{n}}}[.,]\d{{1,{17 - n}}}" for n in range(1, 7))
 PRINTED_DOUBLE = rf" ?-?(?:0[.,]0*\d{{1,17}}|{_SEVENTEEN_DIGITS})(?:[eE]-\d+)?"
 """A number under a million with at most 17 significant digits, as programs print a double."""
@@ -134,7 +134,7 @@ def fitting_notations(
 
 def _notations(values: Collection[str]) -> Iterator[Notation]:
     """The notations that are worth trying on these values, the narrowest first."""
-    if not all(map(_STARTS_A_VALUE.match, values)):
+    if not all(map(STARTS_A_VALUE.match, values)):
         return
     joined = " ".join(values).lower()
     if re.search(f"[{WIDE}]", joined):

@@ -234,7 +234,7 @@ class ResultStore:
     def _added_columns(self, table: Name, written: Written, append: bool) -> list[str]:
         """The user's own columns. Appending keeps labels, so it does not mind those."""
         source = Source(table, self._engine.columns(table), str(table))
-        kept = [*written.columns, _label_column(source, written) if append else None]
+        kept = {*written.columns, _label_column(source, written) if append else None}
         return [column.name for column in source.columns if column.name not in kept]
 
     def _layout_now(self, source: Source, written: Written) -> Layout:

@@ -172,9 +172,12 @@ class Sample:
         """The sample less a share of each row. A row of which nothing is left is only scored."""
         rows, left = self.rows, 1 - held_out
         gone, own = self.by_class(rows.weight * held_out), rows.own * (left > 0)
+        amounts = gone.sum(axis=0)
         categories = {}
         for feature, category in self.categories.items():
-            counts = [np.bincount(category.codes, g, category.counts.shape[1]) for g in gone]
+            shape = category.counts.shape
+            places = self.classes * shape[1] + category.codes
+            counts = np.bincount(places, amounts, category.counts.size).reshape(shape)
             categories[feature] = replace(category, counts=np.maximum(category.counts - counts, 0))
         return replace(
             self,

@@ -12,6 +12,7 @@ from bayesdb.features.columns import WORD, Kind, is_missing_marker, keeps_type, 
 from bayesdb.features.parsing import find_rule, parse_date, parse_number, rule_of
 from bayesdb.features.values import count_values
 from bayesdb.files.categories import is_enum
+from bayesdb.files.notations import STARTS_A_VALUE
 from bayesdb.files.options import MISSING_MARKERS
 from bayesdb.files.rules import ParseRule
 from bayesdb.training.rows import LabelledRows
@@ -54,8 +55,12 @@ def _is_measured(value: str) -> bool:
 
 
 def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> ParseRule | None:
-    is_text = column.family == Family.TEXT and not is_enum(column)
-    return find_rule(without_words(values), rule_of(rows.source, column)) if is_text else None
+    if column.family != Family.TEXT or is_enum(column):
+        return None
+    first, known = next(filter(_is_measured, values), None), rule_of(rows.source, column)
+    if first and not STARTS_A_VALUE.match(first):  # as in most columns of text
+        return None
+    return find_rule(without_words(values), known)
 
 
 def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[str]]:

@@ -45,16 +45,18 @@ def draw_sample(
 
     needed = (column for feature in features for column in feature.columns(rows.source))
     columns = list(dict.fromkeys([*needed, *hold_out.columns(rows.source)]))
+    several = bool(all_rows.max() > 1)
     query = engine.render(
         "training/draw_sample",
         source=rows.source,
         columns=[engine.sql("source.{}", column) for column in columns],
         groups=groups,
         identity=identity,
+        several=several,
         thinned=all_rows.sum() > 2 * len(all_rows),  # comparing whole rows is slow if they are wide
     )
     table = engine.scratch("sample", query)
-    if all_rows.max() > 1:
+    if several:
         firsts = engine.sql("SELECT min(bayesdb_member) FROM {} GROUP BY bayesdb_draw", table)
         query = engine.sql("SELECT * FROM {} WHERE bayesdb_member IN ({})", table, firsts)
         table = engine.scratch("sample", query)

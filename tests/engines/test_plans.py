@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
-from support import chances, column, put
+from support import chances, column, put, rows_of
 
 from bayesdb import DataError, constants
+from bayesdb.scoring import result_rows
 from bayesdb.terms import characters, keyed, sparse
 
 
@@ -35,6 +36,20 @@ def test_a_list_of_cells_gives_what_a_join_for_each_column_gives(db, monkeypatch
     monkeypatch.setattr(dialect, "capabilities", replace(dialect.capabilities, short_rows=0))
     joined = chances(db, db.classify("test", method=method))
     np.testing.assert_allclose(listed, joined, atol=1e-9)
+
+
+def test_copied_columns_that_are_joined_back_stay_with_their_rows(db, monkeypatch):
+    names = [f"x{j}" for j in range(57)] + ["label"]
+    put(db, "train", names, list(wide(0, 60)))
+    put(db, "test", names, list(wide(1, 30)))
+    db.classify("test", reasons=1)
+    carried = rows_of(db)
+    monkeypatch.setattr(result_rows, "_MOST_CARRIED", 10)
+    statements = []
+    db.engine.trace = statements.append
+    db.classify("test", model="latest", reasons=1)
+    assert any("AS copies" in statement for statement in statements)
+    assert rows_of(db) == [pytest.approx(row) for row in carried]
 
 
 @pytest.mark.parametrize("columns", [1, 12])

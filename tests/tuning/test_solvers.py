@@ -41,6 +41,17 @@ def test_each_split_is_the_best_of_all_cuts(seed):
         assert taken == pytest.approx(best, rel=0.01)
 
 
+def test_a_split_gathers_a_categorys_like_values_and_sends_missing_numbers_where_they_fit():
+    rng = np.random.default_rng(0)
+    codes = np.array([rng.integers(8, size=4000), rng.choice([0, 1, 2, 3, 9], 4000)], np.uint8)
+    is_high = np.isin(codes[0], [1, 4, 6]), np.isin(codes[1], [0, 1, 9])
+    gradient = 0.6 * (is_high[0] - 0.4) + 0.3 * (is_high[1] - 0.6)
+    errors = Errors.of(np.zeros(4000, int), np.arange(4000), gradient, np.full(4000, 0.2))
+    forest = Grower(codes, 10, np.array([8, 0]), 2.0).grow(errors, 1, np.arange(2))
+    _, leaves, of_row = forest.leaves(0, codes)
+    assert leaves == len(set(zip(of_row, *is_high, strict=True))) == 4
+
+
 def test_conjugate_gradients_solve_the_ridge_regression():
     rng = np.random.default_rng(0)
     keys = (rng.random((200, 500)) < 0.02).astype(np.float32) / 3
