@@ -11,7 +11,7 @@ from bayesdb.cli import show_tables, show_versions
 from bayesdb.cli.app import SOURCE, Latest, command
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
-from bayesdb.cli.terminal import safe
+from bayesdb.cli.terminal import safe, use_utf8
 from bayesdb.errors import masked
 
 Batch = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
@@ -59,6 +59,7 @@ def export(
         sql = db.export(
             table, model=model, dialect=dialect, keep=keep or (), dbt=dbt or None, **deciding
         )
+    use_utf8()
     shown = safe(sql, keep_lines=True) if sys.stdout.isatty() else sql
     report(session, lambda: {"sql": sql}, [shown])
 

@@ -77,9 +77,16 @@ def warn(message: str) -> None:
     show([safe(message, keep_lines=True)], sys.stderr)
 
 
+def use_utf8() -> None:
+    """For SQL and JSON that a program will read: a backslash escape would change their meaning."""
+    if not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+
+
 def show_json(document: object) -> None:
     import json
 
+    use_utf8()
     text = json.dumps(_plain(document), ensure_ascii=False, default=str)
     show([_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)])
 
@@ -95,5 +102,5 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "as_integer_ratio"):
         if not math.isfinite(value):
             return None
-        return float(value) if isinstance(value, float) or value % 1 else int(value)
+        return float(value) if isinstance(value, float) or value != int(value) else int(value)
     return value

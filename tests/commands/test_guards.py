@@ -221,3 +221,19 @@ def test_a_blob_stays_text_in_a_csv(db, folder):
 def test_a_password_is_masked_however_it_is_quoted(given):
     assert "SECRET" not in masked(f"host=h {given} user=u")
     assert masked(f"host=h {given} user=u").endswith("*** user=u")
+
+
+def test_sql_and_json_are_utf8_in_any_locale(folder):
+    (folder / "t.csv").write_text("c,label\na,é中\nb,😀\n", "utf-8")
+    cli("train", "--table", "t.csv", "--method", "naive")
+    locale = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "encoding": "utf-8"}
+    exported = process("export", **locale).stdout
+    with duckdb.connect() as db:
+        db.execute("CREATE TABLE test AS SELECT unnest(['a', 'b']) AS c")
+        assert db.sql(exported).order("c").select("predicted").fetchall() == [("é中",), ("😀",)]
+    assert process("query", "--json", "SELECT 'é😀' AS a", **locale).stdout == '[{"a": "é😀"}]\n'
+
+
+def test_json_keeps_every_digit_of_a_whole_decimal(work):
+    query = f"SELECT '{'9' * 38}'::DECIMAL(38, 0) AS whole, 1.5 AS part"
+    assert cli_json("query", query) == [{"whole": 10**38 - 1, "part": 1.5}]
