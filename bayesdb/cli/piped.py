@@ -1,5 +1,6 @@
 """Standard input as a table that arrives bit by bit: its header, its rows and its footer."""
 
+import codecs
 import csv
 import io
 import re
@@ -13,6 +14,7 @@ from itertools import chain, islice
 from bayesdb.api.predict import Predictor
 from bayesdb.errors import DataError
 from bayesdb.files.footer import find_footer
+from bayesdb.files.raw import file_errors
 from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, is_number, name_key, stripped
 
 _PATIENCE = 1.0  # seconds; a writer that pauses for longer may be waiting for its answer
@@ -20,14 +22,22 @@ _KEPT_BYTES = 32 << 20  # of rows to check a total against; a stream may never e
 _LAST_ROWS = 100
 
 
-def arrivals() -> Iterator[list[bytes]]:
-    """The whole lines that are there to read, without waiting for more."""
+def arrivals(recode_from: str | None) -> Iterator[list[bytes]]:
+    """The whole lines that are there to read, without waiting for more. Recoded ones are UTF-8."""
     rest = b""
-    while block := sys.stdin.buffer.read1(1 << 22):  # type: ignore[union-attr]
+    for block in _blocks(recode_from):
         lines = (rest + block).splitlines(keepends=True)
         rest = b"" if block.endswith(b"\n") else lines.pop()  # a last \r may yet get its \n
         yield lines
     yield [rest] if rest else []
+
+
+def _blocks(recode_from: str | None) -> Iterator[bytes]:
+    blocks = iter(lambda: sys.stdin.buffer.read1(1 << 22), b"")  # type: ignore[union-attr]
+    if recode_from:
+        blocks = map(str.encode, codecs.iterdecode(blocks, recode_from))
+    with file_errors("standard input", recode_from):
+        yield from blocks
 
 
 def is_paused() -> bool:

@@ -1,6 +1,8 @@
 """The loop of `bayesdb predict`: lines in, classes out."""
 
+import codecs
 import sys
+from collections.abc import Iterable
 
 from bayesdb.api.predict import Given, Predictions, Predictor
 from bayesdb.cli.piped import Ending, Header, RowJoiner, arrivals, is_paused
@@ -18,9 +20,11 @@ def answer_lines(
     predictor: Predictor, encoding: str | None, echo: bool, keeps_footer: bool
 ) -> list[Answer]:
     """Answers standard input until it ends. With `echo` they are printed at once, else returned."""
-    loop = _Loop(predictor, encoding or "utf-8-sig", echo)
+    encoding = codecs.lookup(encoding or "utf-8").name
+    is_wide = encoding.startswith(("utf-16", "utf-32"))  # whose lines do not end at the byte \n
+    loop = _Loop(predictor, "utf-8-sig" if is_wide or encoding == "utf-8" else encoding, echo)
     if not sys.stdin.isatty():
-        loop.answer_pipe(keeps_footer)
+        loop.answer_pipe(arrivals(encoding if is_wide else None), keeps_footer)
         return loop.answers
     wanted = "a text" if predictor.reads_text else " ".join(predictor.columns)
     warn(f"Type {wanted} to get its {predictor.model.label.column}. A blank line ends.")
@@ -45,10 +49,10 @@ class _Loop:
         self._joiner: RowJoiner | None = None
         self._warned: set[str] = set()
 
-    def answer_pipe(self, keeps_footer: bool) -> None:
+    def answer_pipe(self, arriving: Iterable[list[bytes]], keeps_footer: bool) -> None:
         """Rows that may be a footer wait until it shows whether more follow."""
         ending, waiting = Ending(self._cells), list[bytes]()
-        for lines in arrivals():
+        for lines in arriving:
             rows = self.below_header(lines)
             rows = [*self._joiner.whole_rows(rows)] if self._joiner else rows
             waiting += rows
@@ -159,7 +163,8 @@ class _Loop:
         try:
             line = raw.decode(self._encoding).strip("\r\n")
         except UnicodeError as error:
-            raise DataError("It is not UTF-8. Name its encoding with --encoding.") from error
+            name = self._encoding.removesuffix("-sig").upper()
+            raise DataError(f"It is not {name}. Name its encoding with --encoding.") from error
         if is_blank_line(line) and (self._header or not self._predictor.reads_text):
             return None
         if self._header is None:

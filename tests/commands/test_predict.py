@@ -30,6 +30,20 @@ def test_rows_in_any_usual_layout(trained, lines):
     assert cli("predict", input=lines).stdout == "no\nyes\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "UTF8", "utf-16", "utf-16-be", "utf-32"])
+def test_rows_in_a_named_encoding(trained, encoding):
+    mark = "" if encoding in ("utf-16", "utf-32") else "\ufeff"  # which those add themselves
+    lines = f"{mark}age,income,student,credit_rating\r\nyouth,high,no,fair\r\nsenior,low,yes,fair"
+    assert (
+        cli("predict", "--encoding", encoding, input=lines.encode(encoding)).stdout == "no\nyes\n"
+    )
+
+
+def test_rows_that_are_not_in_the_named_encoding(trained):
+    result = cli("predict", "--encoding", "utf-16", input=b"youth high no fair\n", code=1)
+    assert (result.stdout, "is not utf-16" in result.stderr) == ("", True)
+
+
 def test_a_header_below_a_line_like_a_row_is_refused(trained):
     lines = "Survey of our shop\nage income student credit_rating\nyouth high no fair\n"
     result = cli("predict", input=lines, code=1)
