@@ -11,6 +11,8 @@ from bayesdb.features.feature import Matching
 from bayesdb.features.values import value_key
 
 MOST_CLASSES = 1_500
+MOST_SPELLINGS = 4 * MOST_CLASSES
+"""More different labels are too many, even if several spellings make one class."""
 
 
 def match_classes(
@@ -32,7 +34,7 @@ def label_text(engine: Writer, column: Column) -> Sql:
 
 
 def check_class_count(count: int, title: str) -> None:
-    if count > 4 * MOST_CLASSES:  # too many even if several spellings make one class
+    if count > MOST_SPELLINGS:
         raise DataError(
             f"{quoted(title)} has more different labels than the limit of {MOST_CLASSES:,} "
             "classes. Check that the label's column holds classes."

@@ -8,7 +8,13 @@ from dataclasses import dataclass, replace
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Column, Family, Name, Source
 from bayesdb.errors import DataError, listed, quoted
-from bayesdb.features.classes import MOST_CLASSES, class_name, match_classes
+from bayesdb.features.classes import (
+    MOST_CLASSES,
+    MOST_SPELLINGS,
+    check_class_count,
+    class_name,
+    match_classes,
+)
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.feature import Feature, Matching
 from bayesdb.features.tags import find_separator
@@ -43,7 +49,7 @@ def find_label(engine: Engine, source: Source, options: TrainingOptions) -> Foun
         raise DataError(f"{quoted(source.title)} has no rows. Load some rows to train on.")
     if distinct > _MOST_LISTS and column.family in (Family.TEXT, Family.OTHER):
         _refuse_tags(engine, source, column, counted)
-    if distinct > 4 * MOST_CLASSES:  # too many even if several spellings make one class
+    if distinct > MOST_SPELLINGS:
         raise _refusal(engine, source, column, guessed, _too_many(distinct))
 
     merged = merge_spellings(engine, counted, options.case_sensitive)
@@ -85,7 +91,8 @@ def match_label(engine: Engine, source: Source, label: Label) -> FoundLabel:
     column = Feature(label.column, Kind.CATEGORY).find(source)
     counted = count_values(engine, source, {0: read_column(engine, column, Kind.CATEGORY)})
     query = "SELECT value, row_count FROM {} ORDER BY row_count DESC, value LIMIT {}"
-    rows = engine.rows(engine.sql(query, counted, 4 * MOST_CLASSES + 1))
+    rows = engine.rows(engine.sql(query, counted, MOST_SPELLINGS + 1))
+    check_class_count(len(rows), source.title)
     matched = match_classes(engine, (value for value, _ in rows), label.classes, label.matching)
     shown = {value: class_name(matched[value], column.family) for value, _ in rows}
     shown = {v: matched[v] if matched[v] in label.classes else name for v, name in shown.items()}

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import product
 
 import duckdb
 import pytest
@@ -237,3 +238,11 @@ def test_sql_and_json_are_utf8_in_any_locale(folder):
 def test_json_keeps_every_digit_of_a_whole_decimal(work):
     query = f"SELECT '{'9' * 38}'::DECIMAL(38, 0) AS whole, 1.5 AS part"
     assert cli_json("query", query) == [{"whole": 10**38 - 1, "part": 1.5}]
+
+
+def test_an_update_drops_no_rows_for_having_too_many_spellings(work):
+    word = "abcdefghijklm"
+    cli("train", "--table", f"SELECT unnest(['x', 'y']) AS c, unnest(['{word}', 'z']) AS label")
+    cases = product(*zip(word, word.upper(), strict=True))
+    (work / "batch.csv").write_text("c,label\n" + "".join(f"x,{''.join(c)}\n" for c in cases))
+    assert "more different labels" in cli("update", "--table", "batch.csv", code=1).stderr
