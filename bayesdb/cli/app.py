@@ -15,8 +15,8 @@ from bayesdb.cli.terminal import show
 from bayesdb.errors import ON_COMMAND_LINE, masked
 
 SOURCE = "a table, a view, a SELECT or a file"
-TrainTable = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
-Latest = Annotated[str, Option(metavar="NAME", help="A stored model.")]
+LabelledTable = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
+StoredModel = Annotated[str, Option(metavar="NAME", help="A stored model.")]
 
 
 class _Commands(TyperGroup):

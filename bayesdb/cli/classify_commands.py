@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from bayesdb.cli import show_classification, show_explanations, show_models
-from bayesdb.cli.app import SOURCE, Latest, TrainTable, command, is_file
+from bayesdb.cli.app import SOURCE, LabelledTable, StoredModel, command, is_file
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
 
@@ -46,7 +46,7 @@ def train(
     training: Values,
     reading: Values,
     session: Values,
-    table: TrainTable = "train",
+    table: LabelledTable = "train",
     model: Annotated[str | None, Option(metavar="NAME", help="A name to keep it under.")] = None,
     replace: Annotated[bool, Option("--replace", help="Replace a model of that name.")] = False,
 ) -> None:
@@ -87,7 +87,7 @@ def predict(
 def explain(
     reading: Values,
     session: Values,
-    model: Latest = "latest",
+    model: StoredModel = "latest",
     table: Annotated[
         str | None, Option(metavar="T", help=f"Show the whole sum of some rows of {SOURCE}.")
     ] = None,
@@ -95,12 +95,11 @@ def explain(
     top: Annotated[int, Option(metavar="N", min=1, help="How many values for each class.")] = 5,
 ) -> None:
     """Show what matters to a model, or to one row."""
-    with database(session, read_only=True) as db:
-        if table is None and where is None:
-            explanation = db.explain(model=model, top=top)
-        else:
-            rows = db.explain_rows(table or "test", where=where, model=model, **reading)
     if table is None and where is None:
+        with database(session, read_only=True) as db:
+            explanation = db.explain(model=model, top=top)
         report(session, explanation.to_dict, show_explanations.explanation_lines(explanation))
     else:
+        with database(session, read_only=True) as db:
+            rows = db.explain_rows(table or "test", where=where, model=model, **reading)
         report(session, lambda: [*map(asdict, rows)], show_explanations.row_lines(rows))

@@ -8,20 +8,21 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bayesdb.cli import show_tables, show_versions
-from bayesdb.cli.app import SOURCE, Latest, command
+from bayesdb.cli.app import LabelledTable, StoredModel, command
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
 from bayesdb.cli.terminal import safe, use_utf8
 from bayesdb.errors import masked
 
-Batch = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
 Again = Annotated[bool, Option("--again", help="Count the same batch once more.")]
 AllowDrift = Annotated[
     bool,
     Option("--allow-drift", help="Go on though keys match nothing, or numbers have another unit."),
 ]
-Changed = Annotated[str | None, Option(metavar="NAME", help="A stored model.  [default: latest]")]
-Kept = Annotated[
+ModelToChange = Annotated[
+    str | None, Option(metavar="NAME", help="A stored model.  [default: latest]")
+]
+KeepVersions = Annotated[
     int | None,
     Option(
         metavar="N", help="Drop all but N of the model's versions: the live one and the newest."
@@ -36,7 +37,7 @@ def export(
     table: Annotated[
         str | None, Option(metavar="T", help="The table that the query will read.  [default: test]")
     ] = None,
-    model: Latest = "latest",
+    model: StoredModel = "latest",
     dialect: Annotated[
         str | None,
         Option(metavar="NAME", help="duckdb, postgresql or spark.  [default: that of --db]"),
@@ -68,11 +69,11 @@ def export(
 def update(
     reading: Values,
     session: Values,
-    table: Batch,
-    model: Changed = None,
+    table: LabelledTable,
+    model: ModelToChange = None,
     again: Again = False,
     allow_drift: AllowDrift = False,
-    keep_versions: Kept = None,
+    keep_versions: KeepVersions = None,
 ) -> None:
     """Add labelled rows to a model, as its next version."""
     with database(session, create=False) as db:
@@ -91,11 +92,11 @@ def update(
 def forget(
     reading: Values,
     session: Values,
-    table: Batch,
-    model: Changed = None,
+    table: LabelledTable,
+    model: ModelToChange = None,
     again: Again = False,
     allow_drift: AllowDrift = False,
-    keep_versions: Kept = None,
+    keep_versions: KeepVersions = None,
 ) -> None:
     """Take rows that it has learnt out of a model, as its next version."""
     with database(session, create=False) as db:
@@ -172,7 +173,7 @@ def drop(
     ] = None,
     table: Annotated[str | None, Option(metavar="T", help="The table of this name.")] = None,
     model: Annotated[str | None, Option(metavar="NAME", help="The model of this name.")] = None,
-    keep_versions: Kept = None,
+    keep_versions: KeepVersions = None,
 ) -> None:
     """Drop a table, a model or some of its versions."""
     with database(session, create=False) as db:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_decisions import budget_lines, promise_lines
 from bayesdb.cli.show_metrics import drift_lines, evaluation_lines
-from bayesdb.cli.show_models import label_name, model_lines, names, title
-from bayesdb.cli.terminal import bold, count, paragraph
+from bayesdb.cli.show_models import label_name, model_lines, names
+from bayesdb.cli.terminal import bold, bold_paragraph, count, paragraph
 
 if TYPE_CHECKING:
     from bayesdb.api.classify import Classification
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 def classification_lines(result: Classification, output: str | None) -> Iterator[str]:
     rows = count(result.rows, "row")
-    yield from title(f"Predicted {label_name(result.model)} for {rows} of {result.source}.")
+    yield from bold_paragraph(
+        f"Predicted {label_name(result.model)} for {rows} of {result.source}."
+    )
     yield from model_lines(result.model, f"Model {result.model.title}")
     yield ""
     if decided := [*budget_lines(result.budget), *promise_lines(result.promise, result)]:

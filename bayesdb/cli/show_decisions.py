@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.terminal import bold, count, paragraph
+from bayesdb.cli.terminal import bold_paragraph, count, paragraph
 from bayesdb.metrics.evaluation import percent
 from bayesdb.metrics.intervals import share_interval
 from bayesdb.metrics.verdict import named
@@ -28,7 +28,7 @@ def budget_lines(selection: Selection | None) -> Iterator[str]:
         text += f" Of the {selection.labelled_rows:,} that have a label, {found:,} are {name}."
     elif found is not None:
         text += f" The labels show {found:,}, of the {selection.in_all_rows:,} in all rows."
-    yield from map(bold, paragraph(text))
+    yield from bold_paragraph(text)
 
 
 def cut_lines(promise: Promise) -> Iterator[str]:
@@ -53,7 +53,7 @@ def promise_lines(promise: Promise | None, evaluation: Evaluation) -> Iterator[s
     if (accuracy := evaluation.accuracy) is not None:
         verdict = _verdict(promise.precision, accuracy, evaluation.compared_rows)
         text += f", with {percent(accuracy)} right: {verdict}"
-    yield from map(bold, paragraph(f"{text}."))
+    yield from bold_paragraph(f"{text}.")
 
 
 def outcome_lines(precision: float | None, evaluation: Evaluation) -> Iterator[str]:
@@ -66,7 +66,7 @@ def outcome_lines(precision: float | None, evaluation: Evaluation) -> Iterator[s
         f"{count(rows, 'decided row')} with a label, {percent(accuracy)} are right: "
         f"{_verdict(precision, accuracy, rows)}."
     )
-    yield from map(bold, paragraph(text))
+    yield from bold_paragraph(text)
 
 
 def _verdict(precision: float, accuracy: float, rows: int) -> str:

@@ -7,9 +7,17 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.show_metrics import headed
 from bayesdb.cli.show_models import names
-from bayesdb.cli.terminal import bold, grid, page_width, paragraph, safe, shortened
+from bayesdb.cli.terminal import (
+    bold,
+    bold_paragraph,
+    grid,
+    headed,
+    page_width,
+    paragraph,
+    safe,
+    shortened,
+)
 from bayesdb.metrics.evaluation import percent
 
 if TYPE_CHECKING:
@@ -25,7 +33,7 @@ _NARROWEST = 40  # characters; words that are wrapped tighter are hard to read
 
 def explanation_lines(explanation: Explanation) -> Iterator[str]:
     model = explanation.model
-    yield from map(bold, paragraph(f"How {model.title} predicts {model.label.column}."))
+    yield from bold_paragraph(f"How {model.title} predicts {model.label.column}.")
     used = [(name, share) for name, share in explanation.columns.items() if share]
     if len(explanation.columns) > 1 and used:
         rows = [

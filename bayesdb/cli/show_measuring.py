@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_decisions import outcome_lines
-from bayesdb.cli.show_metrics import evaluation_lines, headed, short_label
-from bayesdb.cli.terminal import bold, count, grid, paragraph
+from bayesdb.cli.show_metrics import evaluation_lines, short_label
+from bayesdb.cli.terminal import bold_paragraph, count, grid, headed, paragraph
 
 if TYPE_CHECKING:
     from bayesdb.api.evaluate import Assessment
@@ -39,7 +39,7 @@ def contest_lines(result: Contest) -> Iterator[str]:
     from bayesdb.metrics.differences import TITLES
 
     for contrast in result.contrasts:
-        yield from map(bold, paragraph(contrast.verdict))
+        yield from bold_paragraph(contrast.verdict)
         yield ""
         names = map(short_label, (contrast.against, contrast.table))
         rows = [

@@ -6,7 +6,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
+from bayesdb.cli.terminal import (
+    bold,
+    count,
+    grid,
+    headed,
+    page_width,
+    paragraph,
+    safe,
+    shortened,
+    width_of,
+)
 from bayesdb.metrics.evaluation import MANY_CLASSES, Evaluation, figure, percent
 from bayesdb.metrics.verdict import leads_with_ranking, named, verdict
 
@@ -15,9 +25,9 @@ if TYPE_CHECKING:
 
 _LABEL_WIDTH = 44
 _MOST_CLASS_LINES = 30  # more would push the verdict off the screen
-_SHOWN = 15
-_MISTAKES = 10
-_DRIFTS = 6
+_CLASSES_SHOWN = 15
+_MISTAKES_SHOWN = 10
+_DRIFTS_SHOWN = 6
 
 
 def evaluation_lines(result: Evaluation) -> Iterator[str]:
@@ -56,7 +66,7 @@ def _matrix(result: Evaluation, matrix: list[list[int]], names: list[str]) -> It
             yield from headed(lines)
             return
 
-    worst = result.commonest_mistakes(_MISTAKES)
+    worst = result.commonest_mistakes(_MISTAKES_SHOWN)
     short = dict(zip(result.labels, names, strict=True))
     yield from paragraph(
         f"The matrix of {len(names):,} classes is too wide to print; --json has it whole. "
@@ -112,8 +122,8 @@ def _measures(result: Evaluation) -> list[str]:
 def _classes(result: Evaluation) -> Iterator[str]:
     names = result.labels
     if len(names) > _MOST_CLASS_LINES:
-        yield f"The {_SHOWN} worst of {len(names):,} classes; --json and the report have them all:"
-        names = result.worst_classes()[:_SHOWN]
+        yield f"The {_CLASSES_SHOWN} worst of {len(names):,} classes; --json and the report have them all:"
+        names = result.worst_classes()[:_CLASSES_SHOWN]
     elif len(names) > MANY_CLASSES:
         yield "The worst class comes first:"
         names = result.worst_classes()
@@ -131,8 +141,8 @@ def _classes(result: Evaluation) -> Iterator[str]:
 def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
     counts = list(zip(names, result.predicted_counts.values(), strict=True))
     if len(counts) > _MOST_CLASS_LINES:
-        yield f"The {_SHOWN} classes predicted most, of {len(counts):,}; --json has them all:"
-        counts = sorted(counts, key=lambda item: -item[1])[:_SHOWN]
+        yield f"The {_CLASSES_SHOWN} classes predicted most, of {len(counts):,}; --json has them all:"
+        counts = sorted(counts, key=lambda item: -item[1])[:_CLASSES_SHOWN]
     if open_rows := result.rows - sum(result.predicted_counts.values()):
         counts.append(("(undecided)", open_rows))
     rows = [[name, f"{n:,}", percent(n / result.rows)] for name, n in counts]
@@ -144,14 +154,10 @@ def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
 def drift_lines(drift: Sequence[Drift]) -> Iterator[str]:
     """One sentence, or nothing if there is no drift."""
     if drift:
-        names = ", ".join(short_label(each.column) for each in drift[:_DRIFTS])
-        more = f" and {len(drift) - _DRIFTS:,} more" if drift[_DRIFTS:] else ""
+        names = ", ".join(short_label(each.column) for each in drift[:_DRIFTS_SHOWN])
+        more = f" and {len(drift) - _DRIFTS_SHOWN:,} more" if drift[_DRIFTS_SHOWN:] else ""
         yield from paragraph(f"Changed since training: {names}{more}. --json says how.")
 
 
 def short_label(label: object) -> str:
     return shortened(safe(label), _LABEL_WIDTH)
-
-
-def headed(lines: list[str]) -> list[str]:
-    return [bold(lines[0]), *lines[1:]]

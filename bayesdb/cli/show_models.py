@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_decisions import cut_lines
-from bayesdb.cli.terminal import bold, count, paragraph
+from bayesdb.cli.terminal import bold_paragraph, count, paragraph
 
 if TYPE_CHECKING:
     from bayesdb.model.definition import Model
@@ -25,7 +25,7 @@ _MOST_NAMES = 20
 
 def trained_lines(model: Model) -> Iterator[str]:
     classes = count(len(model.label.classes), "class", "classes")
-    yield from title(f"Learnt to predict {label_name(model)}, which has {classes}.")
+    yield from bold_paragraph(f"Learnt to predict {label_name(model)}, which has {classes}.")
     yield from model_lines(model, f"Model {model.title}")
     if flags := model.deciding.flags():
         yield from paragraph(f"  Kept with it: {', '.join(flags)}.", "  ")
@@ -44,10 +44,6 @@ def names(items: Iterable[str]) -> str:
     return ", ".join(every)
 
 
-def title(text: str) -> Iterator[str]:
-    return map(bold, paragraph(text))
-
-
 def label_name(model: Model) -> str:
     name = model.label.column
     is_in_doubt = model.label.guessed and name.casefold() != "label"
@@ -57,7 +53,7 @@ def label_name(model: Model) -> str:
 def model_lines(model: Model, lead: str) -> Iterator[str]:
     training = model.training
     if training.suspects:
-        yield from title(training.suspects.advice)
+        yield from bold_paragraph(training.suspects.advice)
     weighted = f", weighted by {training.weight}" if training.weight else ""
     skipped = training.unlabelled_rows
     yield from paragraph(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from bayesdb.cli.show_metrics import headed, short_label
-from bayesdb.cli.terminal import grid, paragraph
+from bayesdb.cli.show_metrics import short_label
+from bayesdb.cli.terminal import grid, headed, paragraph
 from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.metrics.segment_table import segment_table
 

@@ -8,9 +8,18 @@ from itertools import accumulate
 from numbers import Number
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.show_metrics import headed
 from bayesdb.cli.show_models import names
-from bayesdb.cli.terminal import bold, count, grid, page_width, paragraph, safe, shortened, width_of
+from bayesdb.cli.terminal import (
+    bold_paragraph,
+    count,
+    grid,
+    headed,
+    page_width,
+    paragraph,
+    safe,
+    shortened,
+    width_of,
+)
 
 if TYPE_CHECKING:
     from bayesdb.api.catalog import Listing
@@ -23,7 +32,7 @@ _CELL_WIDTH = 60
 def loaded_lines(tables: Sequence[LoadedTable]) -> Iterator[str]:
     for table in tables:
         size = f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}"
-        yield from map(bold, paragraph(f"Loaded {size} from {table.origin} into {table.name}."))
+        yield from bold_paragraph(f"Loaded {size} from {table.origin} into {table.name}.")
         if table.notes:
             yield from paragraph(f"  read as: {'; '.join(table.notes)}", " " * 11)
         columns = names(f"{column.name} ({column.family})" for column in table.columns)

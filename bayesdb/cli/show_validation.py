@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bayesdb.cli.show_decisions import budget_lines
 from bayesdb.cli.show_metrics import evaluation_lines
-from bayesdb.cli.show_models import label_name, model_lines, title
+from bayesdb.cli.show_models import label_name, model_lines
 from bayesdb.cli.show_segments import segment_lines
-from bayesdb.cli.terminal import count, paragraph
+from bayesdb.cli.terminal import bold_paragraph, count, paragraph
 from bayesdb.metrics.evaluation import Evaluation, figure, percent
 
 if TYPE_CHECKING:
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 
 
 def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
-    yield from title(f"Cross-validated {label_name(result.model)} {_folds(result)}.")
+    yield from bold_paragraph(f"Cross-validated {label_name(result.model)} {_folds(result)}.")
     if result.shuffled:
-        yield from title(
+        yield from bold_paragraph(
             f"Rows share a {result.model.training.group}, so shuffled folds flatter: they give "
             f"{_figures(result.shuffled)}, but a new {result.model.training.group} gets "
             f"{_figures(result)}."
@@ -27,12 +28,13 @@ def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
         yield from paragraph("The figures below are for new ones; --shuffle gives the others.")
     if later := result.by_time:
         time = later.model.training.time
-        yield from title(
+        yield from bold_paragraph(
             f"Shuffled folds flatter if you will predict later rows: they give {_figures(result)}, "
             f"but training on the past by {time} gives {_figures(later)}."
         )
         yield from paragraph(
-            f"The figures below are the shuffled ones; --time {time} gives the others."
+            f"The figures below are the shuffled ones; "
+            f"--time {shlex.quote(str(time))} gives the others."
         )
     yield from model_lines(result.model, "Models")
     yield ""
@@ -42,10 +44,10 @@ def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
         }
         yield from segment_lines(f"{result.every} from", periods, result)
         yield ""
-        yield from title("All periods together:")
+        yield from bold_paragraph("All periods together:")
     else:
         yield from paragraph(f"Accuracy by fold: {' '.join(map(percent, result.fold_accuracies))}")
-        yield from title(
+        yield from bold_paragraph(
             f"Mean {percent(result.mean_accuracy)}, standard deviation "
             f"{100 * (result.std_accuracy or 0):.1f} points. All folds together:"
         )

@@ -6,8 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from bayesdb.cli.show_metrics import headed
-from bayesdb.cli.terminal import count, grid, paragraph
+from bayesdb.cli.terminal import count, grid, headed, paragraph
 
 if TYPE_CHECKING:
     from bayesdb.api.copying import Copy

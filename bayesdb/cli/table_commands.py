@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bayesdb.cli import (
-    show_tables,
-)
+from bayesdb.cli import show_tables
 from bayesdb.cli.app import command
 from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report

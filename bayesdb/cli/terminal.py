@@ -65,6 +65,15 @@ def bold(line: str) -> str:
     return f"\x1b[1m{line}\x1b[0m" if sys.stdout.isatty() and not os.getenv("NO_COLOR") else line
 
 
+def bold_paragraph(text: str) -> list[str]:
+    return [*map(bold, paragraph(text))]
+
+
+def headed(lines: list[str]) -> list[str]:
+    """The lines of a grid, with the first in bold."""
+    return [bold(lines[0]), *lines[1:]]
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
