@@ -19,7 +19,7 @@ from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, is_number, name_key, 
 
 _PATIENCE = 1.0  # seconds; a writer that pauses for longer may be waiting for its answer
 _KEPT_BYTES = 32 << 20  # of rows to check a total against; a stream may never end
-_LAST_ROWS = 100
+_LAST_ROWS = 100  # more than `find_footer` looks at
 
 
 def arrivals(recode_from: str | None) -> Iterator[list[bytes]]:

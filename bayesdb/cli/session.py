@@ -20,7 +20,7 @@ from bayesdb.errors import masked
 if TYPE_CHECKING:
     from bayesdb.engines.base import Engine
 
-_QUIET_SECONDS = 1.0
+_QUIET_SECONDS = 1.0  # before the progress line appears, so that a quick command shows none
 
 
 @contextmanager

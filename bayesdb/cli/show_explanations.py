@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from bayesdb.explain.explanation import Explanation
     from bayesdb.explain.rows import RowExplanation
 
-_COLUMNS = 20
+_COLUMNS_SHOWN = 20
 _BAR_WIDTH = 24
 _CLASSES_OF_A_ROW = 4
 _PARTS_OF_A_ROW = 30
@@ -38,11 +38,11 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     if len(explanation.columns) > 1 and used:
         rows = [
             [name, percent(share), "#" * round(_BAR_WIDTH * share / used[0][1])]
-            for name, share in used[:_COLUMNS]
+            for name, share in used[:_COLUMNS_SHOWN]
         ]
         yield ""
         yield from headed(grid([["column", "share of evidence", ""], *rows], left=(0, 2)))
-    if rest := [name for name, _ in used[_COLUMNS:]]:
+    if rest := [name for name, _ in used[_COLUMNS_SHOWN:]]:
         yield from paragraph(f"Less: {names(rest)}.")
     if unused := [name for name, share in explanation.columns.items() if not share]:
         yield from paragraph(f"Adding nothing to the others: {names(unused)}.")

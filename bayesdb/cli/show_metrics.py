@@ -122,7 +122,10 @@ def _measures(result: Evaluation) -> list[str]:
 def _classes(result: Evaluation) -> Iterator[str]:
     names = result.labels
     if len(names) > _MOST_CLASS_LINES:
-        yield f"The {_CLASSES_SHOWN} worst of {len(names):,} classes; --json and the report have them all:"
+        yield (
+            f"The {_CLASSES_SHOWN} worst of {len(names):,} classes; "
+            "--json and the report have them all:"
+        )
         names = result.worst_classes()[:_CLASSES_SHOWN]
     elif len(names) > MANY_CLASSES:
         yield "The worst class comes first:"
@@ -141,7 +144,9 @@ def _classes(result: Evaluation) -> Iterator[str]:
 def _predicted_counts(result: Evaluation, names: list[str]) -> Iterator[str]:
     counts = list(zip(names, result.predicted_counts.values(), strict=True))
     if len(counts) > _MOST_CLASS_LINES:
-        yield f"The {_CLASSES_SHOWN} classes predicted most, of {len(counts):,}; --json has them all:"
+        yield (
+            f"The {_CLASSES_SHOWN} classes predicted most, of {len(counts):,}; --json has them all:"
+        )
         counts = sorted(counts, key=lambda item: -item[1])[:_CLASSES_SHOWN]
     if open_rows := result.rows - sum(result.predicted_counts.values()):
         counts.append(("(undecided)", open_rows))

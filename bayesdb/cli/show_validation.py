@@ -33,7 +33,7 @@ def cross_validation_lines(result: CrossValidation) -> Iterator[str]:
             f"but training on the past by {time} gives {_figures(later)}."
         )
         yield from paragraph(
-            f"The figures below are the shuffled ones; "
+            "The figures below are the shuffled ones; "
             f"--time {shlex.quote(str(time))} gives the others."
         )
     yield from model_lines(result.model, "Models")

@@ -21,7 +21,7 @@ def filled_columns(engine: Engine, table: Name) -> list[Column]:
 def append_rows(engine: Engine, staged: Name, table: Name, origin: str) -> None:
     old = {column.name.lower(): column for column in engine.columns(table)}
     new = {column.name.lower(): column for column in engine.columns(staged)}
-    is_numbered = old.pop(ROW, None) is not None
+    is_loaded = old.pop(ROW, None) is not None  # `load` numbers the rows of its tables
     del new[ROW]
     if old.keys() != new.keys():
         lacks = [column.name for key, column in old.items() if key not in new]
@@ -35,7 +35,7 @@ def append_rows(engine: Engine, staged: Name, table: Name, origin: str) -> None:
     for key, column in old.items():
         type_name = declared[column.name]
         if type_name != new[key].type:
-            types = _types_to_try(engine, table, column, type_name, new[key], is_numbered)
+            types = _types_to_try(engine, table, column, type_name, new[key], is_loaded)
             own = replace(column, type=type_name)
             type_name = _widen(engine, table, own, staged, new[key], types, origin)
         values.append(converted(engine, new[key], type_name))
@@ -47,7 +47,7 @@ def append_rows(engine: Engine, staged: Name, table: Name, origin: str) -> None:
             columns=list(old.values()),
             values=values,
             row=Name(ROW),
-            is_numbered=is_numbered,
+            is_numbered=is_loaded,
         )
     )
 

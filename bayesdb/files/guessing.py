@@ -40,7 +40,7 @@ class Guess:
     markers: set[str] = field(default_factory=set)
     ruled_out: set[Notation] = field(default_factory=set)
     notations: list[Notation] = field(default_factory=list)
-    """None for text, or one, or two that read the same cells differently."""
+    """Empty for text; else one, or two that read the same cells differently."""
     chosen: Notation | None = None
     """The one that `choose` took."""
 

@@ -11,6 +11,7 @@ from bayesdb.files.options import MAX_COLUMNS
 from bayesdb.files.raw import MAX_ROW_BYTES, RawTable, Reader, check_width, literal_path, slots
 
 _LONG_NUMBER = r'([{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*)(-?[\d.]{17,}(?:[eE][-+]?\d+)?)'
+"""A key, and its number if that has more digits than a double is sure to keep."""
 
 
 def read(reader: Reader, path: Path, origin: str) -> RawTable:

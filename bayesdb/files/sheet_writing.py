@@ -13,6 +13,7 @@ from bayesdb.engines.duck import DuckEngine
 from bayesdb.engines.sql import Column, Family, Sql
 from bayesdb.errors import DataError, quoted
 
+# Excel's limits. The header takes one of its 2**20 rows.
 MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767

@@ -24,6 +24,7 @@ _COPY_OPTIONS = {
 _SUFFIXES = (*_COPY_OPTIONS, ".xlsx")
 
 _FORMULA = r"[ \t\r\n]*[-+=@]"
+"""The start of a text that a spreadsheet would run, unless the whole text is `_HARMLESS`."""
 _HARMLESS = r"[ \t\r\n]*(?:[-+][$€£]?[0-9., ]*(?:[eE][-+]?[0-9]+)?%?|[-+]+|[=@])"
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 KINDS: dict[str, type[Term]] = {}
 """Every kind of term that has been imported, by its tag."""
 
-_IMPORTED_LATE = ("cells", "joint", "pairs", "corrections")
+_IMPORTED_LATE = ("cells", "joint", "pairs", "corrections")  # `naive` has no use for them
 
 
 class Form(StrEnum):
@@ -161,7 +161,7 @@ class Term(ABC):
     """If a row has many small parts, what `explain` calls the sum of all but the largest."""
 
     estimates: tuple[Estimate, ...]
-    """None are left if tuning has dropped the term. Its counts then serve only other terms."""
+    """Empty if tuning has dropped the term. Its counts then serve only other terms."""
 
     def __init_subclass__(cls) -> None:
         if "tag" in vars(cls):
