@@ -14,7 +14,8 @@ STDIN = "-"
 DEFAULT_FOLDER = "data"
 DEFAULT_TABLE = "train"
 
-NOT_DATA = re.compile(r"\.|~\$|(readme|licen[cs]e)\b", re.IGNORECASE)
+NOT_DATA = re.compile(r"\.|~\$|readme\b|licen[cs]e(\.|\b(.*\.txt|[^.]*)$)", re.IGNORECASE)
+"""Hidden files, Excel's lock files, read-mes and licences; but not license-plates.csv."""
 
 
 @dataclass(frozen=True)

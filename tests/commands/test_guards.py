@@ -246,3 +246,10 @@ def test_an_update_drops_no_rows_for_having_too_many_spellings(work):
     cases = product(*zip(word, word.upper(), strict=True))
     (work / "batch.csv").write_text("c,label\n" + "".join(f"x,{''.join(c)}\n" for c in cases))
     assert "more different labels" in cli("update", "--table", "batch.csv", code=1).stderr
+
+
+def test_a_folder_is_loaded_without_its_licence_but_with_tables_of_licences(folder):
+    (folder / "given").mkdir()
+    for name in ("LICENSE.txt", "LICENSE-2.0.txt", "license-plates.csv"):
+        shutil.copy(DATA / "train.csv", folder / "given" / name)
+    assert [table["name"] for table in cli_json("load", "given")["tables"]] == ["license-plates"]
