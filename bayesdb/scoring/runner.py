@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
-from bayesdb.features.classes import MOST_CLASSES, check_class_count, label_text, match_classes
+from bayesdb.features.classes import MOST_SPELLINGS, check_class_count, label_text, match_classes
 from bayesdb.features.feature import has_text
 from bayesdb.model.definition import Model
 from bayesdb.scoring.layout import Layout
@@ -75,7 +75,7 @@ def _label_classes(engine: Engine, source: Source, layout: Layout) -> dict[str, 
         return {}
     label, actual = layout.label, label_text(engine, source.require(layout.actual, "--label"))
     query = "SELECT DISTINCT {0} FROM {1} WHERE {0} IS NOT NULL LIMIT {2}"
-    found = engine.rows(engine.sql(query, actual, source, 4 * MOST_CLASSES + 1))
+    found = engine.rows(engine.sql(query, actual, source, MOST_SPELLINGS + 1))
     check_class_count(len(found), source.title)
     matched = match_classes(engine, (text for (text,) in found), label.classes, label.matching)
     places = {name: k for k, name in enumerate(label.classes)}
