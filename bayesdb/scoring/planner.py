@@ -142,7 +142,8 @@ class Planner:
                 ahead.append(words.setdefault(keys.words_of, self._by_line(source, sums)))
             else:
                 parts.append(sums)
-        if len(parts) > _MOST_JOINED_BACK and 0 < self.profile.rows <= self.capabilities.short_rows:
+        most_rows = min(self.capabilities.short_rows, _MANY_SCORES / len(weights.columns))
+        if len(parts) > _MOST_JOINED_BACK and 0 < self.profile.rows <= most_rows:
             ahead += self._added_at_once([sums(source) for sums in parts])
         else:
             ahead += [self._by_line(source, sums) for sums in parts]

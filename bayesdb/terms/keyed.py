@@ -101,7 +101,9 @@ class KeyListTerm(KeyedTerm):
     def fetch(cls, terms: Mapping[int, Self], tally: Tally, drawn: Source) -> list[Any]:
         engine, counts, found = tally.rows.engine, tally.counts(), []
         for i, term in terms.items():
-            known = engine.sql("(SELECT value FROM {} AS counts WHERE term = {})", counts.values, i)
+            # An optional term is unlisted only in a table of about the sample's size.
+            query = "(SELECT value FROM {} AS counts WHERE term = {})"
+            known = engine.sql(query, counts.values, i) if term.is_optional else None
             found.append(term.listed(tally, drawn, known).counted(engine, counts, i))
         return found
 

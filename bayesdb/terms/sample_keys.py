@@ -36,12 +36,9 @@ class SampleKeys:
 
     @classmethod
     def listed(cls, engine: Engine, keys: Sql, classes: int, known: Sql | None = None) -> Self:
-        """With counts of 0. A relation that has every key as a `value` spares storing the rows'."""
-        found: Name | Sql = keys
-        if not known:
-            found = engine.summary(
-                "keys", engine.sql("SELECT draw, value FROM {} AS row_keys", keys)
-            )
+        """With counts of 0. Given the `known` keys, each as a `value`, the rows' are read once."""
+        query = engine.sql("SELECT draw, value FROM {} AS row_keys", keys)
+        found = keys if known else engine.summary("keys", query)
         numbering = engine.render("terms/keyed/sample_keys", keys=known or found)
         table = engine.summary("numbers", numbering)
         query = engine.render("terms/keyed/sample_rows", keys=found, numbers=table)

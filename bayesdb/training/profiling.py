@@ -19,8 +19,8 @@ from bayesdb.training.rows import LabelledRows
 
 _WORD = re.compile(WORD)
 SAMPLE_ROWS = 600
-_ROWS_PER_CELL = 20  # a long table gets a larger sample, which can spare it a whole pass,
-_LARGEST_SAMPLE = 4 * SAMPLE_ROWS  # up to this
+_LARGEST_SAMPLE = 2400  # rows, of a long table: settling more columns spares it a whole pass
+_ROWS_PER_CELL = 20  # of that sample, which then costs far less than the pass
 _SAMPLED_AT_ONCE = 400  # columns; planning takes time in their square
 _LONGEST_SAMPLED = 400
 
@@ -65,9 +65,8 @@ def parse_rule(rows: LabelledRows, column: Column, values: Sequence[str]) -> Par
 
 def samples(rows: LabelledRows, columns: Sequence[Column]) -> dict[Column, list[str]]:
     """The values that each column has in some random rows, as text."""
-    size = min(
-        max(SAMPLE_ROWS, rows.size // _ROWS_PER_CELL // max(len(columns), 1)), _LARGEST_SAMPLE
-    )
+    affordable = rows.size // _ROWS_PER_CELL // max(len(columns), 1)
+    size = min(max(SAMPLE_ROWS, affordable), _LARGEST_SAMPLE)
     rows = rows.with_loaded_lines() if columns and rows.size > size else rows
     engine, found = rows.engine, {}
     needed = [rows.source.find(rows.found.label.column), rows.weight_column, rows.source.line]

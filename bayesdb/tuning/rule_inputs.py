@@ -36,18 +36,14 @@ class RuleInputs:
         )
         for j, c in enumerate(self.contrasts, len(features)):
             numbers[j] = numbers[c.first] - c.slope * numbers[c.second]
-        cuts = side_by_side(
-            partial(even_cuts, bins=constants.RULE_BINS), numbers.values(), len(sample)
-        )
+        cut = partial(even_cuts, bins=constants.RULE_BINS)
+        cuts = side_by_side(cut, numbers.values(), len(sample))
         self.cuts = dict(zip(numbers, cuts, strict=True))
-        self.codes = np.empty((len(features) + len(self.contrasts), len(sample)), np.uint8)
-        self.values = np.array(
-            [0 if j in numbers else self.axes[j].size for j in range(len(self.codes))]
-        )
+        inputs = range(len(features) + len(self.contrasts))
+        self.values = np.array([0 if j in numbers else self.axes[j].size for j in inputs])
         """How many each input has, or 0 for a number."""
-        self.width = (
-            max([*self.values.tolist(), *(len(cuts) + 1 for cuts in self.cuts.values())]) + 1
-        )
+        self.width = 1 + max([int(self.values.max()), *(len(own) + 1 for own in cuts)])
+        self.codes = np.empty((len(inputs), len(sample)), np.uint8)
         for j, codes in enumerate(self.codes):
             if j in numbers:
                 codes[:] = bins_of(numbers[j], self.cuts[j], self.width - 1)
