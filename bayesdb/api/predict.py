@@ -188,9 +188,14 @@ def _splits(line: str) -> Iterator[list[str]]:
     ]
     if '"' not in line and (marked := _AMOUNT.sub(r'"\g<0>"', line)) != line:
         cuts = [(marked, mark) for mark in "\t;, " if mark in marked] + cuts
+    for text, mark in (*cuts, (line.strip(), " ")):
+        yield cut_line(text, mark)
+    yield from [[line]] if is_number(line.strip()) else []
+
+
+def cut_line(line: str, separator: str) -> list[str]:
+    """Its values, which may be in quotes."""
     try:
-        for text, mark in (*cuts, (line.strip(), " ")):
-            yield next(csv.reader([text], delimiter=mark, skipinitialspace=True), [])
-        yield from [[line]] if is_number(line.strip()) else []
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error as error:
         raise DataError(f"Cannot split the line: {error}.") from error

@@ -1,7 +1,6 @@
 """Standard input as a table that arrives bit by bit: its header, its rows and its footer."""
 
 import codecs
-import csv
 import io
 import re
 import select
@@ -11,8 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from bayesdb.api.predict import Predictor
-from bayesdb.errors import DataError
+from bayesdb.api.predict import Predictor, cut_line
 from bayesdb.files.footer import find_footer
 from bayesdb.files.raw import file_errors
 from bayesdb.files.rows import ROWS_JUDGED, Row, is_blank, is_number, name_key, stripped
@@ -59,7 +57,7 @@ class Header:
     @classmethod
     def find(cls, line: str, predictor: Predictor) -> "Header | None":
         """That of a line which names every column of the model."""
-        cuts = {mark: [*map(name_key, _cut(line, mark))] for mark in "\t,;" if mark in line}
+        cuts = {mark: [*map(name_key, cut_line(line, mark))] for mark in "\t,;" if mark in line}
         if not predictor.reads_text:
             names = predictor.header_order(line)
             separator = next((mark for mark in cuts if cuts[mark] == names), None)
@@ -91,21 +89,14 @@ class Header:
         mark, width = self.separator, len(self.names)
         if not mark or mark not in line:
             return predictor.split(line, width)
-        if len(values := _cut(line, mark)) == width:
+        if len(values := cut_line(line, mark)) == width:
             return values
         with_amounts = predictor.split(line, width)  # which keeps $1,200 whole
         return with_amounts if mark.join(with_amounts).count(mark) == line.count(mark) else values
 
     def cells(self, line: str, predictor: Predictor) -> list[str]:
         """As a file would have them, in which a note is one cell."""
-        return _cut(line, self.separator) if self.separator else self.values(line, predictor)
-
-
-def _cut(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error as error:
-        raise DataError(f"Cannot split the line: {error}.") from error
+        return cut_line(line, self.separator) if self.separator else self.values(line, predictor)
 
 
 class RowJoiner:

@@ -159,7 +159,12 @@ def _unless_typed(engine: Writer, text: Sql, otherwise: Sql) -> Sql:
 def _tidy(engine: Writer, text: Sql) -> Sql:
     """Without surrounding spaces, accents composed, and 1.0 as 1."""
     trimmed = engine.macro("compose", engine.macro("trim", text, SPACES))
-    return engine.macro("keep_group", trimmed, r"^(-?[0-9]+)\.0+$")
+    return without_zero_fraction(engine, trimmed)
+
+
+def without_zero_fraction(writer: Writer, text: Sql) -> Sql:
+    """The text 7 for 7.0, and any other as it is."""
+    return writer.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
 
 
 def _without_zeros(engine: Writer, text: Sql) -> Sql:

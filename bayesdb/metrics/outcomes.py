@@ -9,7 +9,7 @@ from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.classes import label_text
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
-from bayesdb.related.keys import without_zero_fraction
+from bayesdb.features.values import without_zero_fraction
 
 _OUTCOME = "bayesdb_outcome"
 

@@ -9,12 +9,12 @@ from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import ROW, Column, Name, Sql
 from bayesdb.errors import DataError, listed, quoted
 from bayesdb.features.classes import label_text, match_classes
+from bayesdb.features.values import without_zero_fraction
 from bayesdb.metrics.comparison import LEAST_CHANCE, Comparison
 from bayesdb.metrics.differences import Contest, Contrast, Difference
 from bayesdb.metrics.evaluation import Evaluation
 from bayesdb.metrics.intervals import paired_shares_interval, student_interval
 from bayesdb.metrics.predictions import Predictions
-from bayesdb.related.keys import without_zero_fraction
 from bayesdb.training.holding_out import group_of
 
 

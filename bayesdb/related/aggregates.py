@@ -7,6 +7,7 @@ from bayesdb.engines.sql import Name, Source, Sql
 from bayesdb.engines.writer import Writer
 from bayesdb.features.columns import Kind, read_column
 from bayesdb.features.parsing import SPACES
+from bayesdb.features.values import without_zero_fraction
 from bayesdb.model.related import Aggregate, RelatedFeature, RelatedTable
 from bayesdb.related.keys import (
     DAY_MICROS,
@@ -15,7 +16,6 @@ from bayesdb.related.keys import (
     our_keys,
     read_time,
     their_keys,
-    without_zero_fraction,
 )
 
 T = TypeVar("T", bound=Hashable)

@@ -70,11 +70,6 @@ def read_key(writer: Writer, column: Column, key: Key, rule: ParseRule | None = 
     return writer.sql("CAST(nullif({}, '') AS DECIMAL(38, 0))", digits)
 
 
-def without_zero_fraction(writer: Writer, text: Sql) -> Sql:
-    """The text 7 for 7.0, and any other as it is."""
-    return writer.macro("keep_group", text, r"^(-?[0-9]+)\.0+$")
-
-
 def read_time(writer: Writer, column: Column, rule: ParseRule | None = None) -> Sql:
     return writer.macro("microseconds", read_column(writer, column, Kind.DATE, rule))
 
