@@ -29,7 +29,7 @@ class ArrowRows(Rows):
     def to_polars(self) -> Any:
         import polars
 
-        return polars.DataFrame(self._table)
+        return polars.from_arrow(self._table, rechunk=False)
 
     def to_arrow(self) -> Any:
         import pyarrow as pa

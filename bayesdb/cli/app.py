@@ -1,49 +1,24 @@
 """The `bayesdb` application, and what its commands share."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
-from typer.core import TyperGroup
 
 from bayesdb.cli.options import with_groups
+from bayesdb.cli.parsing import Command, Commands
 from bayesdb.cli.terminal import show
-from bayesdb.errors import ON_COMMAND_LINE, masked
 
 SOURCE = "a table, a view, a SELECT or a file"
 LabelledTable = Annotated[str, Option(metavar="T", help=f"The labelled rows: {SOURCE}.")]
 StoredModel = Annotated[str, Option(metavar="NAME", help="A stored model.")]
 
 
-class _Commands(TyperGroup):
-    def make_context(self, *args: Any, **options: Any) -> Any:
-        with _command_line_messages():
-            return super().make_context(*args, **options)
-
-    def invoke(self, ctx: Any) -> Any:
-        with _command_line_messages():
-            return super().invoke(ctx)
-
-
-@contextmanager
-def _command_line_messages() -> Iterator[None]:
-    """Typer's own errors repeat what was typed, which may be a URL with its password."""
-    earlier = ON_COMMAND_LINE.set(True)
-    try:
-        yield
-    except typer.TyperException as error:
-        error.message = masked(error.message)
-        raise
-    finally:
-        ON_COMMAND_LINE.reset(earlier)
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # importing rich would triple the time that help takes
@@ -56,7 +31,8 @@ def command(example: str, name: str | None = None) -> Callable[[Callable[..., No
     def register(run: Callable[..., None]) -> object:
         epilog = f"\b\nExample:\n  {example}"
         # Without a short help of its own, the list of commands cuts a summary off.
-        return app.command(name, short_help=run.__doc__, epilog=epilog)(with_groups(run))
+        add = app.command(name, cls=Command, short_help=run.__doc__, epilog=epilog)
+        return add(with_groups(run))
 
     return register
 

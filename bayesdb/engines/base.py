@@ -240,6 +240,11 @@ class Engine(Writer):
         """The same rows, for a scan that every core should share in. `line` numbers them."""
         return source
 
+    @contextmanager
+    def joins_as_written(self) -> Iterator[None]:
+        """For queries whose right tables are the smaller ones, which a planner may not see."""
+        yield
+
     def progress(self) -> float | None:
         """How far the running statement is, from 0 to 1, if known. Any thread may ask."""
         return None

@@ -267,6 +267,14 @@ class DuckEngine(Engine):
         parts = useful_parts(rows, has_text, self.cores)
         return in_parts(self, source, rows, line or source.find(ROW), parts)
 
+    @contextmanager
+    def joins_as_written(self) -> Iterator[None]:
+        """DuckDB expects one row from each list, so it would hash all words of all texts."""
+        name = "disabled_optimizers"  # the whole database's, and a failed statement spares a cursor
+        off = f"{self.value(self.sql('SELECT current_setting({})', name))},build_side_probe_side"
+        with self.exclusive(), self.driver.cursor() as session, settings(session, {name: off}):
+            yield
+
     def progress(self) -> float | None:
         percent = self.driver.query_progress()
         return percent / 100 if percent >= 0 else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bayesdb.engines.sql import ROW, Name, Sql
 from bayesdb.features.classes import label_text
+from bayesdb.features.feature import has_text
 from bayesdb.scoring.decisions import confidence, if_sure, ranked
 from bayesdb.scoring.layout import Layout
 from bayesdb.scoring.planner import Plan
@@ -14,6 +15,7 @@ from bayesdb.scoring.sums import pick
 from bayesdb.terms.expressions import Join
 
 _MOST_SORTED_CELLS = 5_000_000  # results up to this size are stored in the file's order
+_CELLS_IN_A_TEXT = 100  # one thread stores what is sorted, and a text takes as long as so many
 _MOST_CARRIED = 200  # columns; beyond, planning them takes longer than joining as many rows
 
 
@@ -71,7 +73,8 @@ def result_query(
     else:
         added |= dict.fromkeys(layout.reasons, writer.macro("as_text", None))
     added |= extra or {}
-    is_small = plan.planner.profile.rows * (len(copied) + len(added)) <= _MOST_SORTED_CELLS
+    width = len(copied) + len(added) + _CELLS_IN_A_TEXT * has_text(plan.planner.model.features)
+    is_small = plan.planner.profile.rows * width <= _MOST_SORTED_CELLS
     return writer.render(
         "scoring/results",
         probabilities=scored,

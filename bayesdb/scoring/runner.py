@@ -1,6 +1,7 @@
 """Running a plan: making its working tables in the database."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
@@ -15,6 +16,8 @@ from bayesdb.scoring.result_rows import result_query
 from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.script import Script
 from bayesdb.terms.base import Weights
+
+_MANY_TEXTS = 0.25  # of training's rows: so many have about as many keys as the model, or more
 
 
 def run_steps(engine: Engine, script: Script) -> None:
@@ -39,10 +42,12 @@ def prepare(
         script, model, weights, profile, part is None, _all_known(engine, model, weights, profile)
     )
     source = numbered(engine, source)[0] if lined or planner.needs_lines else source
+    texts = 0 if part or not has_text(model.features) else profile.rows
     if not part:
-        source = engine.in_parts(source, profile.rows, has_text(model.features), source.line)
+        source = engine.in_parts(source, profile.rows, bool(texts), source.line)
     plan = planner.plan(source)
-    run_steps(engine, script)
+    with engine.joins_as_written() if texts > _MANY_TEXTS * model.training.rows else nullcontext():
+        run_steps(engine, script)
     return plan
 
 
