@@ -195,6 +195,8 @@ def _splits(line: str) -> Iterator[list[str]]:
 
 def cut_line(line: str, separator: str) -> list[str]:
     """Its values, which may be in quotes."""
+    if line.isprintable() and '"' not in line and " " not in line and line:
+        return line.split(separator)  # as a reader would, which is slow to make
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error as error:

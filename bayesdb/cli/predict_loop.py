@@ -154,7 +154,10 @@ class _Loop:
                 warn(f"Note: training has no {column} {quoted(value)}; the other columns decide.")
         self._warned.update(result.unseen)
         if self._echo:
-            show("undecided" if name is None else safe(name) for name in result.classes)
+            shown = {
+                name: "undecided" if name is None else safe(name) for name in {*result.classes}
+            }
+            show(map(shown.__getitem__, result.classes))
             sys.stdout.flush()
         else:
             self.answers += zip(result.classes, result.confidences, strict=True)

@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TextIO
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -96,20 +96,19 @@ def show_json(document: object) -> None:
     import json
 
     use_utf8()
-    text = json.dumps(_plain(document), ensure_ascii=False, default=str)
+    text = _as_json(document, json.JSONEncoder(ensure_ascii=False, default=str).encode)
     show([_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)])
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no NaN, and no decimals but numbers."""
-    if isinstance(value, str | int) or value is None:
-        return value
+def _as_json(value: Any, encode: Callable[[object], str]) -> str:
+    """Unlike the json module, it writes NaN as null, and a decimal with all of its digits."""
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
+        pairs = (f"{encode(str(key))}: {_as_json(item, encode)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if hasattr(value, "as_integer_ratio"):
-        if not math.isfinite(value):
-            return None
-        return float(value) if isinstance(value, float) or value != int(value) else int(value)
-    return value
+        return f"[{', '.join(_as_json(item, encode) for item in value)}]"
+    if isinstance(value, int) or not hasattr(value, "as_integer_ratio"):
+        return encode(value)
+    if not math.isfinite(value):
+        return "null"
+    return str(value if isinstance(value, float) or value != int(value) else int(value))

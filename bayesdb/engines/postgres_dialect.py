@@ -47,7 +47,7 @@ class PostgresDialect(Dialect):
     }
     name_bytes = 63
     # One scan for GROUPING SETS is never parallel, but each of a UNION ALL can get a process.
-    capabilities = Capabilities(grouping_scans=3)
+    capabilities = Capabilities(grouping_scans=3, numbers_serially=True)
 
     def escaped(self, text: str) -> str:
         return "E" + with_escapes(self.string(text).replace("\\", "\\\\"))

@@ -1,7 +1,7 @@
 """A model's definition: all that it knows apart from its counts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -124,6 +124,15 @@ class Model:
             "suspect_columns": list(suspects.columns) if suspects else [],
             "accuracy_without_suspects": suspects.accuracy_without if suspects else None,
         }
+
+    def with_features(self, features: Iterable[Feature]) -> "Model":
+        """The model, and its terms of one feature, with what is now known of the same features."""
+        new = {feature: feature for feature in features}
+        terms = (
+            replace(t, feature=new[own]) if (own := getattr(t, "feature", None)) else t  # type: ignore[call-arg]
+            for t in self.terms
+        )
+        return replace(self, features=tuple(new), terms=tuple(terms))
 
     def with_rows(self, rows: float) -> "Model":
         """The model once it has so many rows, or such a weight, which `--m rows` follows."""

@@ -15,6 +15,7 @@ from bayesdb.model.definition import Model, Training
 from bayesdb.terms.base import KINDS, Estimate, Form, TermOptions
 from bayesdb.terms.counts import Counts
 from bayesdb.terms.tally import NO_FOLDS, Tally
+from bayesdb.training.date_ranges import with_first_dates
 from bayesdb.training.holding_out import HoldOut, given_hold_out
 from bayesdb.training.judging import judge_columns
 from bayesdb.training.label import find_label, label_notes
@@ -56,6 +57,7 @@ def set_up(engine: Engine, source: Source, options: TrainingOptions) -> Setup:
     if prior == "words" and Kind.TEXT not in kinds.values():
         raise DataError("--prior words needs a text column. Name one with --text.")
     features = checked_features(rows, list(features_of(source, readings, tuned)))
+    features = features if tuned else [with_first_dates(feature, rows) for feature in features]
     features += distances(features)
     too_few = (
         f"With under {FEWEST_ROWS_TO_TUNE} rows there is nothing to tune on, so auto is naive."

@@ -20,6 +20,7 @@ from bayesdb.training.batches import (
     note_batch,
     with_spreads,
 )
+from bayesdb.training.date_ranges import with_dates
 from bayesdb.training.label import in_order, match_label
 from bayesdb.training.rows import LabelledRows
 
@@ -54,6 +55,7 @@ def update(
     else:
         features = (_less_spread(feature, checked) for feature in model.features)
         model = replace(model, features=tuple(features))
+    model = model.with_features(with_dates(feature, rows, sign) for feature in model.features)
     return *_add_counts(rows, model, counts, tally.counts(), sign), rows.size
 
 
@@ -61,7 +63,9 @@ def extend(engine: Engine, model: Model, counts: Counts, source: Source) -> tupl
     """Adds rows for a caller that answers for their being new, and spelt as the model's."""
     found = match_label(engine, source, model.label)
     rows = LabelledRows.of(engine, source, found, model.training.weight, fewest_classes=1)
-    check_values(engine, rows.relation(), model.features)
+    checked = check_values(engine, rows.relation(), model.features)
+    model = with_spreads(model, checked, source, check=False)
+    model = model.with_features(with_dates(feature, rows, 1) for feature in model.features)
     return _add_counts(rows, model, counts, _count(rows, model, counts).counts(), 1)
 
 

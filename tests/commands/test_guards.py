@@ -235,9 +235,11 @@ def test_sql_and_json_are_utf8_in_any_locale(folder):
     assert process("query", "--json", "SELECT 'é😀' AS a", **locale).stdout == '[{"a": "é😀"}]\n'
 
 
-def test_json_keeps_every_digit_of_a_whole_decimal(work):
+def test_json_keeps_every_digit_of_a_decimal(work):
     query = f"SELECT '{'9' * 38}'::DECIMAL(38, 0) AS whole, 1.5 AS part"
     assert cli_json("query", query) == [{"whole": 10**38 - 1, "part": 1.5}]
+    long = "12345678901234567.891"
+    assert cli("query", f"SELECT {long} AS long", "--json").stdout == f'[{{"long": {long}}}]\n'
 
 
 def test_an_update_drops_no_rows_for_having_too_many_spellings(work):

@@ -59,6 +59,15 @@ def test_results_convert_and_show_as_text():
         assert "<b>" not in page
 
 
+def test_later_batches_widen_the_range_of_dates():
+    rows = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=90)})
+    labels = np.array([n % 9 < n / 10 for n in range(90)])
+    batches = BayesClassifier(method="naive").fit(rows[:30], labels[:30])
+    batches.partial_fit(rows[30:], labels[30:])
+    whole = BayesClassifier(method="naive").fit(rows, labels)
+    np.testing.assert_allclose(batches.predict_proba(rows), whole.predict_proba(rows), atol=1e-9)
+
+
 def test_only_some_batches_may_have_weights():
     X, y = np.array([[0.0], [1.0], [3.0], [5.0]]), np.array([0, 0, 1, 1])
     batches = BayesClassifier(method="naive").fit(X, y)

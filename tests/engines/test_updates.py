@@ -1,6 +1,7 @@
 """Counts that are added and taken away."""
 
 import sys
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -63,6 +64,29 @@ def test_update_equals_retraining_and_forget_undoes_it(db, first, batch, options
     )
     db.forget("new", model="m")
     assert stored(db) == before
+
+
+@pytest.mark.parametrize("days", [300, 3000])
+def test_forgetting_a_period_narrows_the_range_of_dates(db, days):
+    def dated(numbers):
+        start = date(2020, 1, 1)
+        return [(start + timedelta(n), "ab"[n % 7 < 7 * n / days]) for n in numbers]
+
+    third = days // 3
+    put(db, "old", "day label", dated(range(third)))
+    put(db, "kept", "day label", dated(range(third, days)))
+    put(db, "both", "day label", dated(range(days)))
+    put(db, "test", "day label", dated([0, third // 2, third, days - 1, int(days * 1.08)]))
+    afresh = chances(db, db.classify("test", train="kept", method="naive"))
+    db.train("both", model="m", method="naive")
+    db.forget("old", model="m")
+    np.testing.assert_allclose(chances(db, db.classify("test", model="m")), afresh, atol=1e-9)
+    db.update("old", model="m")
+    np.testing.assert_allclose(
+        chances(db, db.classify("test", model="m")),
+        chances(db, db.classify("test", train="both", method="naive")),
+        atol=1e-9,
+    )
 
 
 def test_auto_keeps_its_bins_and_learns_a_new_class(db):
