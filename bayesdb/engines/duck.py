@@ -271,7 +271,8 @@ class DuckEngine(Engine):
     def joins_as_written(self) -> Iterator[None]:
         """DuckDB expects one row from each list, so it would hash all words of all texts."""
         name = "disabled_optimizers"  # the whole database's, and a failed statement spares a cursor
-        off = f"{self.value(self.sql('SELECT current_setting({})', name))},build_side_probe_side"
+        now = self.value(self.sql("SELECT current_setting({})", name))
+        off = f"{now},join_order,build_side_probe_side"
         with self.exclusive(), self.driver.cursor() as session, settings(session, {name: off}):
             yield
 

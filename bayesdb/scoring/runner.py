@@ -17,7 +17,7 @@ from bayesdb.scoring.rule import Rule
 from bayesdb.scoring.script import Script
 from bayesdb.terms.base import Weights
 
-_MANY_TEXTS = 0.25  # of training's rows: so many have about as many keys as the model, or more
+_MANY_TEXTS = 0.05  # of training's rows; fewer may have far fewer keys than the model
 
 
 def run_steps(engine: Engine, script: Script) -> None:
@@ -25,6 +25,13 @@ def run_steps(engine: Engine, script: Script) -> None:
         step = script.steps.pop(0)
         create = engine.create_scratch if step.holds_rows else engine.create_summary
         create(step.table, list(step.queries))
+
+
+def _make_tables(engine: Engine, planner: Planner) -> None:
+    model, rows = planner.model, planner.profile.rows
+    has_many_keys = has_text(model.features) and rows > _MANY_TEXTS * model.training.rows
+    with engine.joins_as_written() if has_many_keys else nullcontext():
+        run_steps(engine, planner.script)
 
 
 def prepare(
@@ -42,12 +49,10 @@ def prepare(
         script, model, weights, profile, part is None, _all_known(engine, model, weights, profile)
     )
     source = numbered(engine, source)[0] if lined or planner.needs_lines else source
-    texts = 0 if part or not has_text(model.features) else profile.rows
     if not part:
-        source = engine.in_parts(source, profile.rows, bool(texts), source.line)
+        source = engine.in_parts(source, profile.rows, has_text(model.features), source.line)
     plan = planner.plan(source)
-    with engine.joins_as_written() if texts > _MANY_TEXTS * model.training.rows else nullcontext():
-        run_steps(engine, script)
+    _make_tables(engine, planner)
     return plan
 
 
@@ -70,7 +75,7 @@ def result_queries(
     """The queries for the rows of results, ready to run. `extra` has constant columns to add."""
     labels = _label_classes(engine, plan.source, layout) if layout.p_actual else None
     queries = [result_query(batch, layout, rule, labels, extra) for batch in plan.batches()]
-    run_steps(engine, plan.planner.script)
+    _make_tables(engine, plan.planner)
     return queries
 
 
