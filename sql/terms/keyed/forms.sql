@@ -31,5 +31,5 @@ CASE WHEN {{ n }} > 0 THEN ln({{ n }} / {{ in_class }}) WHEN {{ in_class }} > 0 
 {# The observed count less the expected one, times the square of the key's inverse document
    frequency, as in ridge regression. See tuning/key_corrections.py. #}
 {% macro correction(n, in_class, rows, alpha, m, excess, all_rows) %}
-{{ excess }} * power(ln(({{ all_rows }} + 1) / (total + 1)) + 1, 2) / {{ alpha }}
+coalesce({{ excess }}, 0) * power(ln(({{ all_rows }} + 1) / (total + 1)) + 1, 2) / {{ alpha }}
 {% endmacro %}

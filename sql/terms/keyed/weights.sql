@@ -6,14 +6,23 @@ WITH by_key AS (
     SELECT term, value, sum(count) AS total
 {% for k in classes %}
         , sum(CASE WHEN class = {{ k }} THEN count ELSE 0 END) AS n{{ k }}
-{% if "correction" in forms %}
-        , sum(CASE WHEN class = {{ k }} THEN excess ELSE 0 END) AS excess{{ k }}
-{% endif %}
 {% endfor %}
     FROM {{ counts }} AS counts
     WHERE term IN ({{ terms }})
     GROUP BY term, value
 ),
+{% if "correction" in forms %}
+{# Few keys of a large vocabulary are corrected, so these sums are kept apart from all keys'. #}
+corrected AS (
+    SELECT term AS corrected_term, value AS corrected_value
+{% for k in classes %}
+        , sum(CASE WHEN class = {{ k }} THEN excess ELSE 0 END) AS excess{{ k }}
+{% endfor %}
+    FROM {{ counts }} AS counts
+    WHERE term IN ({{ terms }}) AND excess <> 0
+    GROUP BY term, value
+),
+{% endif %}
 by_term AS (
     SELECT term, count(*) AS size, sum(total) AS in_all
 {% for k in classes %}
@@ -37,3 +46,6 @@ SELECT by_key.term, value
 FROM by_key
 JOIN by_term ON by_term.term = by_key.term
 JOIN {{ settings }} AS settings ON settings.term = by_key.term
+{% if "correction" in forms %}
+LEFT JOIN corrected ON corrected_term = by_key.term AND corrected_value = by_key.value
+{% endif %}
