@@ -1,4 +1,7 @@
-"""bayesdb from Python, frames in and out. Usage: api.py frames|estimator TRAIN TEST OUT.parquet"""
+"""bayesdb from Python, frames in and out.
+
+Usage: api.py frames|columns|estimator TRAIN TEST OUT.parquet
+"""
 
 import sys
 
@@ -11,6 +14,10 @@ if sys.argv[1] == "frames":
     with bayesdb.connect(":memory:") as db:
         print(db.classify(test, train=train, into="results", method="naive").accuracy)
         results = db.results().to_polars()
+elif sys.argv[1] == "columns":
+    with bayesdb.connect(":memory:") as db:
+        print(db.classify(test, train=train, into="new", method="naive", keep="label").accuracy)
+        results = test.with_columns(db.results().to_polars())
 else:
     from bayesdb.sklearn import BayesClassifier
 

@@ -104,7 +104,9 @@ def tables(bench: Comparisons) -> None:
 
 
 def large(bench: Comparisons) -> None:
-    naive(bench, "10M rows", Data("10m", partial(generate.table, 10**7)))
+    data = Data("10m", partial(generate.table, 10**7))
+    naive(bench, "10M rows", data)
+    bench.alone("The same, with `--keep label`", data.classify(*NAIVE, "--keep", "label"))
 
 
 def shapes(bench: Comparisons) -> None:
@@ -171,7 +173,11 @@ def limits(bench: Comparisons) -> None:
 def interfaces(bench: Comparisons) -> None:
     data = million()
     (train, test), theirs = data.files(".parquet"), data.peer("polars_nb.py")
-    for work, way in (("Python, frames in and out", "frames"), ("The estimator", "estimator")):
+    for work, way in (
+        ("Python, frames in and out", "frames"),
+        ("The same, fetching only the new columns", "columns"),
+        ("The estimator", "estimator"),
+    ):
         bench.compare(
             f"{work}, 1M rows", [own("api.py", way, train, test, data.output)], FAST, theirs
         )
@@ -179,7 +185,9 @@ def interfaces(bench: Comparisons) -> None:
     lines, query = data.path / "lines.csv", data.path / "scores.sql"
     pl.read_parquet(test).drop("label").head(100_000).write_csv(lines)
     run([redirected(data.command("export", "--table", "test"), ">", query)])
-    bench.alone("The exported SELECT, stored, 1M rows", [own("store.py", data.database, query)])
+    storing = [own("store.py", data.database, query)]
+    run(storing)  # the first write of another client also compacts the loaded tables
+    bench.alone("The exported SELECT, stored, 1M rows", storing)
     bench.alone("`predict`, 100,000 piped rows", [redirected(data.command("predict"), "<", lines)])
     for method in ("naive", "auto"):
         cost = run([data.command("train", "--method", method), own("one_row.py", data.database)])
