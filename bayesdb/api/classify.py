@@ -21,7 +21,7 @@ from bayesdb.scoring.profile import take_profile
 from bayesdb.scoring.promise import Promise
 from bayesdb.scoring.ranking import Selection, measure_selection, with_ranks
 from bayesdb.scoring.rule import Rule, make_rule, overruled
-from bayesdb.scoring.runner import prepare, result_queries
+from bayesdb.scoring.runner import prepare, quick_joins, result_queries
 from bayesdb.scoring.weights import derive_weights
 from bayesdb.store.results import Origin, ResultStore
 from bayesdb.terms.base import Drift
@@ -86,7 +86,8 @@ def classify(
         refuse_mismatch(profile.faults)
         refuse_broken_feed(statistics, source)
     queries = with_ranks(engine, result_queries(engine, plan, layout, rule), layout, rule)
-    rows = ResultStore(engine).write(table, layout, queries, model, options.append, origin)
+    with quick_joins(engine, plan.planner):
+        rows = ResultStore(engine).write(table, layout, queries, model, options.append, origin)
     evaluation = measure_results(engine, rows, layout)
     if evaluation.rows != profile.rows or (evaluation.coverage != 1 and not layout.best_guess):
         raise DataError(

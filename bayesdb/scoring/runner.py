@@ -1,7 +1,7 @@
 """Running a plan: making its working tables in the database."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 from bayesdb.engines.base import Engine
 from bayesdb.engines.sql import Source, Sql
@@ -27,11 +27,11 @@ def run_steps(engine: Engine, script: Script) -> None:
         create(step.table, list(step.queries))
 
 
-def _make_tables(engine: Engine, planner: Planner) -> None:
+def quick_joins(engine: Engine, planner: Planner) -> AbstractContextManager[None]:
+    """The context in which to run a planner's queries."""
     model, rows = planner.model, planner.profile.rows
     has_many_keys = has_text(model.features) and rows > _MANY_TEXTS * model.training.rows
-    with engine.joins_as_written() if has_many_keys else nullcontext():
-        run_steps(engine, planner.script)
+    return engine.joins_as_written() if has_many_keys else nullcontext()
 
 
 def prepare(
@@ -52,7 +52,8 @@ def prepare(
     if not part:
         source = engine.in_parts(source, profile.rows, has_text(model.features), source.line)
     plan = planner.plan(source)
-    _make_tables(engine, planner)
+    with quick_joins(engine, planner):
+        run_steps(engine, script)
     return plan
 
 
@@ -75,7 +76,8 @@ def result_queries(
     """The queries for the rows of results, ready to run. `extra` has constant columns to add."""
     labels = _label_classes(engine, plan.source, layout) if layout.p_actual else None
     queries = [result_query(batch, layout, rule, labels, extra) for batch in plan.batches()]
-    _make_tables(engine, plan.planner)
+    with quick_joins(engine, plan.planner):
+        run_steps(engine, plan.planner.script)
     return queries
 
 

@@ -34,6 +34,20 @@ def test_a_duckdb_connection_lends_its_frames_and_keeps_its_settings(folder):
     assert connection.execute("SELECT count(*) FROM test_predictions").fetchone() == (len(frame),)
 
 
+def test_scoring_texts_leaves_the_callers_optimizers_as_they_were():
+    connection = duckdb.connect(config={"disabled_optimizers": "top_n"})
+    connection.execute(
+        "CREATE TABLE notes AS SELECT ['late', 'fine'][range % 2 + 1] || ' parcel' AS note, "
+        "range % 2 AS label FROM range(20)"
+    )
+    with bayesdb.connect(connection) as db:
+        assert db.classify("notes", train="notes", text="note", reasons=1).accuracy == 1
+        with pytest.raises(bayesdb.DatabaseError), db.engine.transaction():
+            with db.engine.joins_as_written():
+                db.engine.run(db.engine.sql("SELECT error('spoils the transaction')"))
+    assert connection.sql("SELECT current_setting('disabled_optimizers')").fetchone() == ("top_n",)
+
+
 def test_the_callers_transaction_is_unharmed():
     connection = duckdb.connect()
     connection.execute("BEGIN; CREATE TABLE mine AS SELECT 1")
