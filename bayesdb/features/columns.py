@@ -1,5 +1,6 @@
 """The kinds of column, and the SQL that reads each."""
 
+import re
 from enum import StrEnum
 
 from bayesdb.engines.sql import Column, Family, Name, Sql
@@ -125,8 +126,8 @@ def keeps_type(engine: Writer, column: Column) -> bool:
 
 def is_missing_marker(engine: Writer, text: Sql, *more: str) -> Sql:
     """Whether text that is no number or date stands for a missing one."""
-    markers = ["", *MISSING_MARKERS, *more]
-    return engine.sql("lower({}) IN ({})", engine.macro("trim", text, SPACES), markers)
+    markers = "|".join(re.escape(marker) for marker in (*MISSING_MARKERS, *more) if marker)
+    return engine.macro("has_match", text, f"(?i)^[{SPACES}]*(?:{markers})?[{SPACES}]*$")
 
 
 def says(engine: Writer, text: Sql, pattern: str) -> Sql:

@@ -42,10 +42,11 @@ def test_scoring_texts_leaves_the_callers_optimizers_as_they_were():
     )
     with bayesdb.connect(connection) as db:
         assert db.classify("notes", train="notes", text="note", reasons=1).accuracy == 1
-        with pytest.raises(bayesdb.DatabaseError), db.engine.transaction():
-            with db.engine.joins_as_written():
-                db.engine.run(db.engine.sql("SELECT error('spoils the transaction')"))
-    assert connection.sql("SELECT current_setting('disabled_optimizers')").fetchone() == ("top_n",)
+        engine = db.engine
+        with pytest.raises(bayesdb.DatabaseError), engine.transaction(), engine.joins_as_written():
+            engine.run(engine.sql("SELECT error('spoils the transaction')"))
+    setting = "SELECT current_setting('disabled_optimizers')"
+    assert connection.execute(setting).fetchall() == [("top_n",)]
 
 
 def test_the_callers_transaction_is_unharmed():
