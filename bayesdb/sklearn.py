@@ -11,6 +11,7 @@ from bayesdb.api.database import Database, connect
 from bayesdb.api.sources import open_source
 from bayesdb.engines.sql import ROW, Name, Source
 from bayesdb.errors import DataError, missing_extra
+from bayesdb.files.in_place import as_arrow
 from bayesdb.files.options import ReadOptions
 from bayesdb.model.definition import Model
 from bayesdb.scoring.profile import take_profile
@@ -186,7 +187,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if hasattr(X, "columns"):
             validate_data(self, X, reset=reset, skip_check_array=True)
             is_pandas = hasattr(X, "iloc")
-            table = pa.Table.from_pandas(X, preserve_index=False) if is_pandas else pa.table(X)
+            table = pa.Table.from_pandas(X, preserve_index=False) if is_pandas else as_arrow(X)
         else:
             X = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite="allow-nan")
             X = X.astype(np.float64) if X.dtype.kind in "biuf" else X

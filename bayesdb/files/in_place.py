@@ -23,7 +23,7 @@ def in_place(
 ) -> tuple[Name, dict[str, ParseRule]] | None:
     """A scratch view of the frame with numbered rows, and each column's rule; or else None."""
     polars, arrow = sys.modules.get("polars"), sys.modules.get("pyarrow")
-    if is_polars := polars and isinstance(frame, polars.DataFrame) and find_spec("pyarrow"):
+    if polars and isinstance(frame, polars.DataFrame) and find_spec("pyarrow"):
         names, types, plain = frame.columns, frame.dtypes, _POLARS_TYPES
     elif arrow and isinstance(frame, arrow.Table):
         names, types, plain = frame.column_names, frame.schema.types, _ARROW_TYPES
@@ -38,17 +38,20 @@ def in_place(
         or any(rule.missing for rule in rules.values())
     ):
         return None
-    view = engine.scratch_view("frame", _of_polars(frame) if is_polars else _of_arrow(frame))
+    view = engine.scratch_view("frame", _numbered(as_arrow(frame)))
     return view, dict.fromkeys(names, options.rule)
 
 
-def _of_polars(frame: Any) -> Any:
-    import polars
+def as_arrow(frame: Any) -> Any:
+    """A frame that offers Arrow's interface as a pyarrow table. There Polars would copy itself."""
+    import pyarrow
 
-    return _of_arrow(frame.to_arrow(compat_level=polars.CompatLevel.newest()))
+    if (polars := sys.modules.get("polars")) and isinstance(frame, polars.DataFrame):
+        return frame.to_arrow(compat_level=polars.CompatLevel.newest())
+    return frame if isinstance(frame, pyarrow.Table) else pyarrow.table(frame)
 
 
-def _of_arrow(table: Any) -> Any:
+def _numbered(table: Any) -> Any:
     import numpy as np
     import pyarrow
 
