@@ -13,6 +13,9 @@ Names = str | Sequence[str]
 T = TypeVar("T")
 
 
+DEFAULT_DB = "bayes.duckdb"
+
+
 def option(metavar: str | None, help: str, default: Any = None) -> Any:
     """A field with its help. `metavar` stands for its value there; a switch has None."""
     return field(default=default, metadata={"metavar": metavar, "help": help})

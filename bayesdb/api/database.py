@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from bayesdb.api.keywords import takes
 from bayesdb.api.measuring_methods import MeasuringMethods
@@ -13,9 +12,7 @@ from bayesdb.api.scoring_methods import ScoringMethods
 from bayesdb.api.table_methods import TableMethods
 from bayesdb.api.validation_methods import ValidationMethods
 from bayesdb.engines import open_engine
-
-if TYPE_CHECKING:
-    pass
+from bayesdb.options import DEFAULT_DB
 
 
 @takes()
@@ -31,7 +28,7 @@ def connect(
 
     A DuckDB connection, a SQLAlchemy engine or a SparkSession is used, and left open.
     """
-    target = db or os.environ.get("BAYESDB_DB") or "bayes.duckdb"
+    target = db or os.environ.get("BAYESDB_DB") or DEFAULT_DB
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
     return Database(open_engine(target, read_only, create, threads, memory_limit), read_only)
 

@@ -13,6 +13,7 @@ from bayesdb.cli.options import Values
 from bayesdb.cli.session import database, report
 from bayesdb.cli.terminal import safe, use_utf8
 from bayesdb.errors import masked
+from bayesdb.options import DEFAULT_DB
 
 Again = Annotated[bool, Option("--again", help="Count the same batch once more.")]
 AllowDrift = Annotated[
@@ -137,7 +138,7 @@ def copy(
     ] = False,
 ) -> None:
     """Copy a model to another database or name, as the live version there."""
-    to = None if to and _is_same_file(to, session.get("db") or "bayes.duckdb") else to
+    to = None if to and _is_same_file(to, session.get("db") or DEFAULT_DB) else to
     with database(session, read_only=to is not None, create=False) as db:
         copied = db.copy(model, to, as_=as_, replace=replace)
     report(session, copied.to_dict, show_versions.copy_lines(copied, to and masked(to)))

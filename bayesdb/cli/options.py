@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args
 from typer import Option
 
 from bayesdb.files.options import ReadOptions
-from bayesdb.options import flag_of, option
+from bayesdb.options import DEFAULT_DB, flag_of, option
 from bayesdb.scoring.options import ChoiceOptions, DecisionOptions, ResultOptions
 from bayesdb.training.options import TrainingOptions
 
@@ -21,7 +21,7 @@ Values = dict[str, Any]
 
 @dataclass
 class SessionOptions:
-    db: str | None = option("PATH", "A DuckDB file or a URL.  [default: bayes.duckdb]")
+    db: str | None = option("PATH", f"A DuckDB file or a URL.  [default: {DEFAULT_DB}]")
     json: bool = option(None, "Print the result as JSON.", False)
     show_sql: bool = option(None, "Print each SQL statement as it runs.", False)
     quiet: bool = option(None, "Show no progress.", False)

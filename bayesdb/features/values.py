@@ -43,7 +43,7 @@ def listed_chunks(columns: Sequence[T], rows: int) -> list[Sequence[T]]:
 
 
 def listed_cells(
-    writer: Writer, cells: Mapping[int, Sql], source: Source, carried: Mapping[str, Sql]
+    writer: Writer, cells: Mapping[int, Sql], source: Source, carried: Mapping[str, object]
 ) -> Sql:
     """The relation of sql/features/listed_cells.sql, from values by term. Only for short tables."""
     return writer.subquery("features/listed_cells", source=source, cells=cells, carried=carried)
@@ -58,10 +58,13 @@ def count_values(
     engine: Writer,
     source: Source,
     values: Mapping[int, Sql],
-    by: Mapping[str, Sql] | None = None,
+    by: Mapping[str, Sql | int] | None = None,
     weight: Sql | None = None,
 ) -> Name:
-    """A scratch table of (term, value, *by, count, row_count). A missing value is ''."""
+    """A scratch table of (term, value, *by, count, row_count). A missing value is ''.
+
+    A number in `by` is a constant column.
+    """
     if values and isinstance(engine, Engine) and (rows := engine.size_if_short(source)):
         carried = {**(by or {}), **({"weight": weight} if weight else {})}
         texts = [(i, engine.macro("as_text", value)) for i, value in values.items()]
@@ -69,7 +72,7 @@ def count_values(
         lists = (listed_cells(engine, dict(t), source, carried) for t in listed_chunks(texts, rows))
         return engine.summary("values", *engine.in_unions([count(cells=cells) for cells in lists]))
     spelling, groups = engine.dialect, [(Name(name), value) for name, value in (by or {}).items()]
-    fixed = [(name, value) for name, value in groups if value.text.isdecimal()]
+    fixed = [(name, value) for name, value in groups if isinstance(value, int)]
 
     def scan(columns: Sequence[tuple[int, Sql]]) -> Sql:
         stacked = spelling.stacked([engine.macro("as_text", Name(f"v{i}")) for i, _ in columns])

@@ -38,7 +38,15 @@ USUAL_NAMES = {
 }
 _PROSE_NAMES = {*USUAL_NAMES, "body", "email", "headline", "question", "sms", "subject", "tweet"}
 _COMMENT = ("#", "%", "//", "|")
-_MOST_TITLES = 30
+_MOST_TITLES = 30  # lines; a longer preamble is rare, and --skip passes over it
+_NUMBER_COLUMN = 0.7  # the share of numbers in one, which leaves room for words such as unknown
+_FIRST_NAMING_YEAR, _LAST_NAMING_YEAR = 1900, 2100  # other runs of numbers are likelier data
+
+# How likely a row of data would be to hold as many new values as the first row does.
+_DOUBTFUL = 0.2  # below it, a row with one name that is also a value is asked about
+_UNLIKELY = 0.1  # below it, a row of words is a header
+_ALL_BUT_IMPOSSIBLE = 0.02  # below it, even a row with numbers is asked about
+_FEWEST_BELOW = 4  # rows; among fewer, nearly every value is new
 
 
 @dataclass(frozen=True)
@@ -194,7 +202,9 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
     if names == [name.lower() for name in reader.options.columns or ()][: len(names)]:
         return True
     start = _start_of_run(first)
-    is_numbered = start is not None and (start <= 1 or 1900 <= start <= 2100)
+    is_numbered = start is not None and (
+        start <= 1 or _FIRST_NAMING_YEAR <= start <= _LAST_NAMING_YEAR
+    )
     is_numbered &= all(_start_of_run(row) is None for row in body[:1])
     words_over_numbers = like_data = recurring_words = unlike_data = 0
     chance_if_data, copies = 1.0, min(body.count(first), len(body) // 4)
@@ -205,7 +215,7 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
             continue
         is_word = not is_number(cell)
         numbers = sum(n for value, n in values.items() if is_number(value))
-        over_numbers = numbers > 0.7 * values.total()
+        over_numbers = numbers > _NUMBER_COLUMN * values.total()
         if over_numbers and is_word and values[cell.lower()] <= copies:
             words_over_numbers += 1
         elif cell.lower() in values or (not (is_word or is_numbered) and (numbers or not values)):
@@ -222,17 +232,20 @@ def _is_header(first: Row, body: Sequence[Row], reader: Reader) -> bool | None:
             may_be_name |= is_usual or (len(phrases) == len(values) > 2 and " " not in cell)
     if words_over_numbers:
         return words_over_numbers + unlike_data >= like_data or is_numbered or copies > 0 or None
-    is_unlikely = chance_if_data < 0.1 and len(body) > 3
+    is_telling = len(body) >= _FEWEST_BELOW
+    is_unlikely = is_telling and chance_if_data < _UNLIKELY
     if like_data == recurring_words == 1:  # a column may be named for one of its values: spam
         if len(names) > 1 and (names_prose or reader.is_known(names)):
             return True
-        if unlike_data < 2 and ((chance_if_data < 0.2 and len(body) > 3) or may_be_name):
+        if unlike_data < 2 and ((is_telling and chance_if_data < _DOUBTFUL) or may_be_name):
             return None
     if like_data and like_data >= unlike_data and not is_numbered:
         if recurring_words or not is_unlikely:
             return False
         # Numbers such as wavelengths can be names too.
-        return True if USUAL_NAMES.intersection(names) else None if chance_if_data < 0.02 else False
+        if USUAL_NAMES.intersection(names):
+            return True
+        return None if chance_if_data < _ALL_BUT_IMPOSSIBLE else False
     if is_unlikely or USUAL_NAMES.intersection(names) or reader.is_known(names):
         return True
     if 2 * sum(name.endswith("?") for name in names) >= len(names) > 1:
@@ -244,4 +257,5 @@ def _start_of_run(row: Row) -> int | None:
     """The first of a row's numbers, if they run on as names do: 0, 1, 2 or 2019, 2020."""
     numbers = [int(cell) for cell in row if re.fullmatch(r"[0-9]{1,4}", cell)]
     is_run = all(after == before + 1 for before, after in pairwise(numbers))
-    return numbers[0] if numbers and is_run and len(numbers) > 1 + (numbers[0] < 1900) else None
+    fewest = 2 if numbers and numbers[0] >= _FIRST_NAMING_YEAR else 3  # 1, 2 may well be data
+    return numbers[0] if is_run and len(numbers) >= fewest else None

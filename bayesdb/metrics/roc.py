@@ -75,6 +75,8 @@ class Ranker:
             steps = engine.render(
                 "metrics/roc_stacked_steps", source=self.labelled, stacked=stacked
             )
+            # A histogram is small, and sorting it on a cluster would take two more stages.
+            steps = engine.sql("SELECT * FROM {}", engine.summary("steps", steps))
         else:
             steps = engine.render("metrics/roc_steps", source=self.labelled, classes=classes, by=by)
         return engine.render("metrics/roc_running", steps=steps, by=by)
