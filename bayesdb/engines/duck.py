@@ -212,6 +212,8 @@ class DuckEngine(Engine):
         with self.transaction():
             self._create_table("OR REPLACE", table, queries)
             self.describe(table, comment)
+            if self._file:
+                self._file.start_flush()
         return table
 
     def arrays(self, query: Sql, width: int) -> "list[NDArray[Any]]":

@@ -1,4 +1,4 @@
-"""A DuckDB file that this process has open, and the locks that keep other writers out."""
+"""A DuckDB file that this process has open, its flushing, and the locks that keep writers out."""
 
 import os
 import struct
@@ -50,6 +50,17 @@ class OpenFile:
             with suppress(OSError):  # not every file system has them
                 fcntl.lockf(self._file, fcntl.LOCK_UN, 1, _SPARE_BYTE)  # the two kinds conflict
                 fcntl.fcntl(self._file, fcntl.F_OFD_SETLK, lock)
+
+    def start_flush(self) -> None:
+        """Has new rows written to the disk meanwhile, so that their commit need not wait for it."""
+
+        def flush(descriptor: int) -> None:
+            with suppress(OSError):
+                os.fsync(descriptor)
+
+        # Linux tells each descriptor of a failed write, so the commit's own flush still sees it.
+        if self._file and sys.platform == "linux":
+            threading.Thread(target=flush, args=[self._file.fileno()], daemon=True).start()
 
     def __del__(self) -> None:
         self.release()
