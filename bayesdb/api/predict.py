@@ -56,6 +56,8 @@ class Predictor:
         self.columns = list(self._kinds)
         self.reads_text = list(self._kinds.values()) == [Kind.TEXT]
         """Whether a whole line is one text."""
+        self.parses_values = not {Kind.NUMBER, Kind.DATE}.isdisjoint(self._kinds.values())
+        """Whether a row has numbers or dates, which can be written in several ways."""
         self._engine = engine
         self._weights = derive_weights(engine, model, counts)
         self._rule = make_rule(engine, model, None, deciding or model.deciding)

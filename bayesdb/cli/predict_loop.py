@@ -14,6 +14,7 @@ from bayesdb.files.rows import Row, is_blank_line
 Answer = tuple[str | None, float]
 
 _MOST_TITLES = 10
+_WITNESSES = 100  # first rows of a pipe; enough to show its decimal mark and its order of dates
 
 
 def answer_lines(
@@ -48,6 +49,8 @@ class _Loop:
         self._header: Header | None = None
         self._joiner: RowJoiner | None = None
         self._warned: set[str] = set()
+        self._witnesses: list[bytes] = []
+        """Answered lines that are checked again beside later ones, however those arrive."""
 
     def answer_pipe(self, arriving: Iterable[list[bytes]], keeps_footer: bool) -> None:
         """Rows that may be a footer wait until it shows whether more follow."""
@@ -60,10 +63,10 @@ class _Loop:
             if not keeps_footer and (self._header or len(self._predictor.columns) > 1):
                 ending.add(rows)
                 start = ending.start_of_footer(waiting)
-            self.answer(waiting[:start])
+            self._answer_piped(waiting[:start])
             del waiting[:start]
             if waiting and is_paused():
-                self.answer(waiting)
+                self._answer_piped(waiting)
                 waiting = []
         if self._joiner and self._joiner.open_lines:
             line = self._lines_done + _line_count(waiting) + 1
@@ -73,6 +76,11 @@ class _Loop:
                 f"Note: left out {count(len(footer), 'row')} of totals or notes at the end, from "
                 f"{quoted(footer[0])}. --skip 0 keeps every row."
             )
+
+    def _answer_piped(self, lines: list[bytes]) -> None:
+        self.answer(lines)
+        if self._predictor.parses_values:
+            self._witnesses += lines[: _WITNESSES - len(self._witnesses)]
 
     def below_header(self, lines: list[bytes]) -> list[bytes]:
         """The lines after a header near the top of the input, and after any titles above it."""
@@ -141,10 +149,18 @@ class _Loop:
 
     def _attempt(self, lines: list[bytes]) -> Predictions | DataError:
         try:
-            rows = [row for line in lines if (row := self._row(line)) is not None]
-            return self._predictor.predict(rows, self._header.names if self._header else ())
+            rows = self._rows(lines)
+            earlier = self._rows(self._witnesses) if rows else []
+            found = self._predictor.predict(
+                earlier + rows, self._header.names if self._header else ()
+            )
         except DataError as error:
             return error
+        own = slice(len(earlier), None)
+        return Predictions(found.classes[own], found.confidences[own], found.unseen)
+
+    def _rows(self, lines: list[bytes]) -> list[Given]:
+        return [row for line in lines if (row := self._row(line)) is not None]
 
     def _give(self, lines: list[bytes], result: Predictions) -> None:
         self._lines_done += _line_count(lines)

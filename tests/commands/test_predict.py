@@ -255,3 +255,17 @@ def test_values_that_are_named_like_their_columns_are_a_row(folder):
     (folder / "past.csv").write_text(f"bread,milk,tea,kind\n{rows}")
     cli("train", "--table", "past.csv")
     assert cli("predict", input="bread,milk,none\n").stdout == "a\n"
+
+
+@pytest.mark.parametrize("lines", [["39,2;4\n", "39;4.675\n"], ["39;4.675\n", "39,2;4\n"]])
+def test_two_decimal_marks_are_noticed_in_lines_that_arrive_apart(trained, lines):
+    rows = "SELECT range + 0.5 AS length, range / 3 AS mass, range > 9 AS label FROM range(20)"
+    cli("train", "--table", rows)
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "predict"], text=True, **pipes) as child:
+        child.stdin.write("length;mass\n" + lines[0])
+        child.stdin.flush()
+        assert child.stdout.readline() == "true\n"
+        answers, errors = child.communicate(lines[1])
+    assert (answers, child.returncode) == ("", 1)
+    assert re.search('Line 3: .*"39,2".* "4.675" in "mass" can be read in two ways', errors)
