@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 Names = str | Sequence[str]
 """Column names: a list of them, or several in one string with commas between."""
 
-T = TypeVar("T")
-
-
 DEFAULT_DB = "bayes.duckdb"
+
+T = TypeVar("T")
 
 
 def option(metavar: str | None, help: str, default: Any = None) -> Any:

@@ -43,7 +43,7 @@ def in_place(
 
 
 def as_arrow(frame: Any) -> Any:
-    """A frame that offers Arrow's interface as a pyarrow table. There Polars would copy itself."""
+    """A frame as a pyarrow table. Through `pyarrow.table`, Polars would copy its columns."""
     import pyarrow
 
     if (polars := sys.modules.get("polars")) and isinstance(frame, polars.DataFrame):

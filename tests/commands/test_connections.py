@@ -34,8 +34,9 @@ def test_a_duckdb_connection_lends_its_frames_and_keeps_its_settings(folder):
     assert connection.execute("SELECT count(*) FROM test_predictions").fetchone() == (len(frame),)
 
 
-def test_scoring_texts_leaves_the_callers_optimizers_as_they_were():
-    connection = duckdb.connect(config={"disabled_optimizers": "top_n"})
+@pytest.mark.parametrize("disabled", ["", "top_n"])
+def test_scoring_texts_leaves_the_callers_optimizers_as_they_were(disabled):
+    connection = duckdb.connect(config={"disabled_optimizers": disabled})
     connection.execute(
         "CREATE TABLE notes AS SELECT ['late', 'fine'][range % 2 + 1] || ' parcel' AS note, "
         "range % 2 AS label FROM range(20)"
@@ -46,7 +47,7 @@ def test_scoring_texts_leaves_the_callers_optimizers_as_they_were():
         with pytest.raises(bayesdb.DatabaseError), engine.transaction(), engine.joins_as_written():
             engine.run(engine.sql("SELECT error('spoils the transaction')"))
     setting = "SELECT current_setting('disabled_optimizers')"
-    assert connection.execute(setting).fetchall() == [("top_n",)]
+    assert connection.execute(setting).fetchall() == [(disabled,)]
 
 
 def test_the_callers_transaction_is_unharmed():
