@@ -26,7 +26,7 @@ from bayesdb.terms.base import Estimate, Form, TermOptions, TermWeights
 from bayesdb.terms.counts import Counts
 from bayesdb.terms.expressions import KeySum, ScoredRows, ScoreExpression, looked_up
 from bayesdb.terms.keyed import KeyedTerm, weights_query
-from bayesdb.terms.tally import CLASS, NO_FOLDS, Tally
+from bayesdb.terms.tally import CLASS, Tally
 
 if TYPE_CHECKING:
     from bayesdb.terms.sample import Array, Sample
@@ -60,10 +60,7 @@ class CategoryTerm(KeyedTerm):
         rows, engine = tally.rows, tally.rows.engine
         features = {i: term.feature for i, term in terms.items()}
         values = {i: feature.read(engine, rows.source) for i, feature in features.items()}
-        by: dict[str, Sql | int] = {
-            "fold": 0 if rows.fold == NO_FOLDS else rows.fold,
-            "class": CLASS,
-        }
+        by = {"fold": rows.fold, "class": CLASS}
         tally.values = counted = count_values(engine, rows.source, values, by, rows.weight)
         sizes = "SELECT fold, class, sum(count) FROM {} WHERE term = {} GROUP BY 1, 2"
         for fold, k, size in engine.rows(engine.sql(sizes, counted, min(terms))):

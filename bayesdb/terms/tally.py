@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bayesdb.terms.sample_keys import SampleKeys
 
 CLASS = Sql("labels.bayesdb_class")
-NO_FOLDS = Sql("0")
+NO_FOLDS = 0
 
 _COLUMNS = ("fold", "term", "value", "class", "count", "row_count")
 
@@ -32,13 +32,13 @@ class CountedRows:
     size: int
     class_count: int
     weight: Sql | None = None
-    fold: Sql = NO_FOLDS
+    fold: Sql | int = NO_FOLDS
     """The textbook's terms keep their counts apart by it, so one pass serves a cross-validation."""
 
     @property
     def carried(self) -> dict[str, Sql]:
         """What must stay beside a row's keys."""
-        return {"class": CLASS, "fold": self.fold} | (
+        return {"class": CLASS, "fold": self.engine.sql("{}", self.fold)} | (
             {"weight": self.weight} if self.weight else {}
         )
 

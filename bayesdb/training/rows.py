@@ -72,7 +72,7 @@ class LabelledRows:
             join = engine.sql("{} AND {} > 0", join, self.weight)
         return replace(source, joined=join)
 
-    def counted(self, features: Sequence[Feature], fold: Sql = NO_FOLDS) -> CountedRows:
+    def counted(self, features: Sequence[Feature], fold: Sql | int = NO_FOLDS) -> CountedRows:
         classes = len(self.found.label.classes)
         source = self.engine.in_parts(self.relation(), self.size, has_text(features))
         return CountedRows(self.engine, source, self.size, classes, self.weight, fold)

@@ -110,7 +110,7 @@ def auto_model(setup: Setup, scored: Source | None = None) -> tuple[Model, Count
     return model, tally.counts()
 
 
-def count_terms(setup: Setup, fold: Sql = NO_FOLDS) -> Tally:
+def count_terms(setup: Setup, fold: Sql | int = NO_FOLDS) -> Tally:
     """Counts the terms that each kind proposes for each feature."""
     given, features = setup.options, setup.model.features
     tally = Tally(setup.rows.counted(features, fold), given.case_sensitive)

@@ -161,7 +161,7 @@ def _rounding(whole: Moments, part: Moments) -> float:
 
 
 def _less_spread(feature: Feature, checked: Mapping[str, Checked]) -> Feature:
-    """The feature without a batch's numbers. Its range stays: counts do not tell the new ends."""
+    """The feature without a batch's numbers. Only `with_dates` can narrow a range."""
     if not (feature.spread and (batch := checked[feature.column].spread)):
         return feature
     whole = feature.spread.moments
